@@ -1,0 +1,3 @@
+from course.commands import main
+
+main()

@@ -1,0 +1,128 @@
+"""The one mechanism under every explorer: a picture that is a function of some sliders."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import ipywidgets as widgets
+from matplotlib.figure import Figure
+
+from course.figures import PAGE_DPI, as_jpeg, image_tag, pixels_of, render
+
+
+def slider(label: str, values: Iterable[Any], start: Any = None) -> widgets.SelectionSlider:
+    """A slider over numbers or words. It starts at the first value unless told otherwise."""
+    options = list(values)
+    longest = max(len(str(option)) for option in options)
+    control = widgets.SelectionSlider(
+        options=options,
+        value=options[0] if start is None else start,
+        description=label,
+        style={"description_width": "initial"},
+        layout={"width": f"{215 + 7.5 * (len(label) + longest):.0f}px", "max_width": "98%"},
+    )
+    # A readout that grew with its text would move the track under the pointer.
+    control.add_class("long-readout" if longest > 9 else "short-readout")
+    return control
+
+
+STYLE = """<style>
+.short-readout .widget-readout { flex: 0 0 72px; text-align: left; }
+.long-readout .widget-readout { flex: 0 0 140px; text-align: left; }
+</style>"""
+
+
+class Explorer(widgets.VBox):
+    """Sliders above a picture and its caption.
+
+    `frame(figure)` adds the axes, their limits and all else that stays still; it runs once.
+    `draw(*axes, **values)` adds what depends on the sliders, and returns the caption.
+    Only what `draw` adds is painted again, which is what makes an explorer quick.
+    `play` names a slider that also gets a play button.
+    """
+
+    def __init__(
+        self,
+        description: str,
+        frame: Callable[[Figure], None],
+        draw: Callable[..., str],
+        controls: dict[str, widgets.SelectionSlider],
+        *,
+        size: tuple[float, float] = (8.4, 3.7),
+        play: str | None = None,
+    ) -> None:
+        self.description, self.frame, self.draw, self.controls = description, frame, draw, controls
+        self.error: Exception | None = None
+        self.caption = ""
+
+        self.figure = Figure(size, dpi=PAGE_DPI, facecolor="white")
+        frame(self.figure)
+        self._canvas = render(self.figure)
+        self._backdrop = self._canvas.copy_from_bbox(self.figure.bbox)
+        for ax in self.figure.axes:
+            ax.set_autoscale_on(False)
+
+        width, _ = self._canvas.get_width_height()
+        room = {"width": f"{width}px", "max_width": "98%", "flex": "none"}
+        self.picture = widgets.Image(format="jpeg", tooltip=description, layout=room)
+        self._caption_box = widgets.HTML(layout=room | {"min_height": "3.2em"})
+        row: list[widgets.Widget] = list(controls.values())
+        if play:
+            row.append(widgets.Play(max=len(controls[play].options) - 1, interval=600))
+            widgets.jslink((row[-1], "value"), (controls[play], "index"))
+        panel = widgets.Box(row, layout=room | {"flex_flow": "row wrap"})
+        style = widgets.HTML(STYLE, layout={"display": "none"})
+        super().__init__([style, panel, self.picture, self._caption_box])
+
+        # A drag cannot build a backlog: the browser holds a slider's next value back until
+        # the kernel has answered the last one, and then sends only the newest.
+        for control in controls.values():
+            control.observe(self._refresh, "value")
+        self._refresh()
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def set(self, **values: Any) -> str:
+        """Move sliders from code, and return the caption. A failed drawing raises its error."""
+        for name, value in values.items():
+            self.controls[name].value = value
+        if self.error:
+            raise self.error
+        return self.caption
+
+    def _refresh(self, _change: object = None) -> None:
+        axes = self.figure.axes
+        still = {artist for ax in axes for artist in ax.get_children()}
+        self._canvas.restore_region(self._backdrop)
+        try:
+            self.caption, self.error = self.draw(*axes, **self.values), None
+            for ax in axes:
+                for artist in sorted(ax.get_children(), key=lambda artist: artist.get_zorder()):
+                    if artist not in still:
+                        ax.draw_artist(artist)
+        except Exception as error:  # a callback's error would otherwise vanish into a log
+            self.caption, self.error = (
+                f"This explorer failed. {type(error).__name__}: {error}",
+                error,
+            )
+        for ax in axes:
+            ax.containers.clear()
+            for artist in set(ax.get_children()) - still:
+                artist.remove()
+        self.picture.value = as_jpeg(pixels_of(self._canvas))
+        look = "line-height: 1.5" + ("; color: var(--jp-error-color1)" if self.error else "")
+        self._caption_box.value = f'<div style="{look}">{html.escape(self.caption)}</div>'
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        """Add a still picture, which is what a saved notebook shows before it is run."""
+        width, _ = self._canvas.get_width_height()
+        settings = ", ".join(f"{c.description} = {c.value}" for c in self.controls.values())
+        still = (
+            f"<p><em>Run this cell to get the sliders. Shown: {html.escape(settings)}.</em></p>"
+            f"{image_tag(pixels_of(self._canvas), self.description, width)}"
+            f"<p>{html.escape(self.caption)}</p>"
+        )
+        plain = f"<Explorer: {self.caption}>"
+        return super()._repr_mimebundle_(**kwargs) | {"text/html": still, "text/plain": plain}

@@ -1,0 +1,68 @@
+"""The look of the course's figures, and how one gets onto the page."""
+
+import base64
+import html
+import io
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from course.plots import COLORS
+
+PAGE_DPI = 100  # CSS pixels per inch of figure
+SHARP_DPI = 130  # drawn finer than shown, for projectors and dense screens
+LARGEST_PNG = 150_000  # bytes; photographs and dense clouds go as JPEG to keep notebooks small
+
+
+def use_style() -> None:
+    """Make figures readable on a projector, in the dark theme, and without colour vision."""
+    mpl.rc("figure", figsize=(6.4, 4), facecolor="white")
+    mpl.rc("figure.constrained_layout", use=True)
+    mpl.rc("font", size=11)
+    mpl.rc("axes", titlesize=12, prop_cycle=mpl.cycler(color=COLORS))
+    mpl.rc("axes.spines", top=False, right=False)
+    mpl.rc("legend", fontsize=10, handletextpad=0.4)
+
+
+def show(description: str) -> None:
+    """Like `plt.show()`, but with a description for readers who cannot see the figure."""
+    figure = plt.gcf()
+    width = round(figure.get_figwidth() * PAGE_DPI)
+    plt.close(figure)
+    figure.set_dpi(SHARP_DPI)
+    picture = image_tag(pixels_of(render(figure)), description, width)
+    display({"text/html": picture, "text/plain": f"<Figure: {description}>"}, raw=True)
+
+
+def render(figure: Figure) -> FigureCanvasAgg:
+    # Unlike "constrained", "compressed" keeps the labels of equal-aspect axes in the picture.
+    figure.set_layout_engine("compressed", w_pad=0.08, h_pad=0.08)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return canvas
+
+
+def pixels_of(canvas: FigureCanvasAgg) -> Image.Image:
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def as_jpeg(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "jpeg", quality=92, subsampling=0)  # subsampling would smear thin lines
+    return buffer.getvalue()
+
+
+def image_tag(image: Image.Image, description: str, width: int) -> str:
+    """An HTML image, because JupyterLab keeps alt text in no other kind of output."""
+    buffer = io.BytesIO()
+    image.save(buffer, "png")
+    kind, data = "png", buffer.getvalue()
+    if len(data) > LARGEST_PNG:
+        kind, data = min((kind, data), ("jpeg", as_jpeg(image)), key=lambda pair: len(pair[1]))
+    source = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+    return f'<img alt="{html.escape(description)}" width="{width}" src="{source}">'

@@ -1,0 +1,469 @@
+# %% [markdown]
+# # 01. What is clustering?
+#
+# Someone hands you a bag of wheat seeds. Several varieties are mixed in it, and nothing says which
+# seed is which. All you can do is measure them. **Can a computer sort the seeds into groups that
+# nobody has named?**
+#
+# After this lesson you can:
+#
+# - say what clustering is, and how it differs from classification;
+# - look a new table over before you cluster it;
+# - work out a distance, a centroid and a sum of squares by hand;
+# - carry out the two steps of K-Means.
+#
+# About 45 minutes. You need basic Python and [lesson 00](00_start_here.ipynb).
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import course
+
+course.use_style()
+
+# %% [markdown]
+# ## Learning without answers
+#
+# A spam filter learns from emails that people have already marked as "spam" or "not spam". Such
+# known answers are called **classes**, and learning to predict them is **classification**.
+#
+# Often nobody has marked anything. **Clustering** looks for groups, called **clusters**, in the
+# measurements alone. Because no answers guide it, it is a kind of **unsupervised learning**. It has
+# one aim:
+#
+# > Things in the same cluster should be similar. Things in different clusters should be different.
+
+# %% [markdown]
+# The same idea serves very different jobs.
+#
+# | Things | What we measure | What a cluster might be |
+# |---|---|---|
+# | Documents | How often each word appears | A topic |
+# | Customers | How recently, how often and how much they buy | People who should get the same offer |
+# | Grain | Size and shape | A variety |
+#
+# You will do all three in this course. We begin with grain.
+
+# %% [markdown]
+# ## Meet the seeds
+#
+# Researchers in Poland took X-ray pictures of wheat seeds and measured each one. The result is a
+# pandas **DataFrame**, a table with named columns. Each row is one seed.
+
+# %%
+seeds = course.load_seeds()
+seeds.head()
+
+# %% [markdown]
+# A measured column is called a **feature**. There are seven:
+#
+# | Feature | Meaning | Unit |
+# |---|---|---|
+# | `area` | Area of the seed's outline | mm² |
+# | `perimeter` | Distance around the outline | mm |
+# | `compactness` | How round it is: 1 would be a circle | none |
+# | `length`, `width` | Length and width of the seed | mm |
+# | `asymmetry` | How lopsided it is | none |
+# | `groove` | Length of the crease along the seed | mm |
+#
+# The last column, `variety`, is the class: the answer. Real clustering jobs have no such column.
+# We hide it from the computer, and use it only afterwards, to see how well we did.
+
+# %% [markdown]
+# Ask three things of any new table. How big is it? Are the features stored as numbers? Is anything
+# missing?
+
+# %%
+features = seeds.drop(columns="variety")
+
+print("rows and columns:", features.shape)
+print("types:", set(features.dtypes.astype(str)))
+print("missing values:", features.isna().sum().sum())
+
+# %% [markdown]
+# We have 210 seeds, every feature is a decimal number (`float64`), and nothing is missing. That is
+# lucky, because K-Means can use neither words nor gaps.
+#
+# Next, how large are the numbers? `std` is the **standard deviation**: roughly, how far a typical
+# value lies from the mean.
+
+# %%
+features.agg(["min", "mean", "max", "std"]).round(2)
+
+# %% [markdown]
+# Area runs from 10.59 to 21.18, while compactness only runs from 0.81 to 0.92. The features have
+# very different spreads. Keep that in mind: it will matter in lesson 02.
+#
+# Now a picture. With two features, each seed becomes a **point** on a flat map, and similar seeds
+# land near each other. From here on we say "point" for any row of a table.
+
+# %% tags=["claims"]
+says(
+    f"We have {len(seeds)} seeds",
+    f"from {seeds.area.min()} to {seeds.area.max()}",
+    f"from {seeds.compactness.min():.2f} to {seeds.compactness.max():.2f}",
+)
+assert features.shape[1] == 7 and features.notna().all(axis=None)
+
+# %%
+X = seeds[["area", "asymmetry"]].to_numpy()  # a NumPy array: one row per seed, two columns
+
+plt.scatter(X[:, 0], X[:, 1], s=20, color="grey")  # X[:, 0] is "every row, column 0"
+plt.gca().set(xlabel="area (mm²)", ylabel="asymmetry", aspect="equal")
+course.show("The seeds as grey points by area and asymmetry, with no clear gaps between groups.")
+
+# %% [markdown]
+# This is all that a clustering method gets to see. There are denser patches, but no clean gaps.
+# (`course.show` is `plt.show` plus a description for screen readers.)
+#
+# **Predict.** How many varieties are in the bag? Where would you draw the borders? Decide before
+# you look at the next figure.
+
+# %%
+ax = course.plot_clusters(X, seeds["variety"])
+ax.set(xlabel="area (mm²)", ylabel="asymmetry", aspect="equal")
+ax.legend(title="variety")
+course.show("The same seeds marked by variety: Canadian left, Kama low in the middle, Rosa right.")
+
+# %% [markdown]
+# There are three, with 70 seeds each. Canadian seeds are small and lopsided. Kama seeds are of
+# middle size and more even. Rosa seeds are large. The varieties overlap at their edges, so no
+# method will get every seed right from these two features.
+#
+# Your eye found patches without being told how. A computer needs three things spelled out: how
+# *different* two points are, where the *middle* of a group is, and how *good* a grouping is.
+
+# %% tags=["claims"]
+assert seeds.variety.value_counts().tolist() == [70, 70, 70]
+means = seeds.groupby("variety").mean()
+assert means.area.sort_values().index.tolist() == ["Canadian", "Kama", "Rosa"]
+assert (means.asymmetry.idxmax(), means.asymmetry.idxmin()) == ("Canadian", "Kama")
+
+# %% [markdown]
+# ## Distance: how different are two points?
+#
+# Let us leave the seeds for six points that are small enough for pencil and paper.
+
+# %%
+names = "ABCDEF"
+points = np.array([[1, 1], [1, 3], [4, 2], [5, 4], [8, 4], [8, 7]])
+
+plt.scatter(points[:, 0], points[:, 1], s=60, color="grey")
+plt.plot([1, 5, 5, 1], [1, 1, 4, 1], color="black", lw=1, ls="--")
+for name, (x, y) in zip(names, points):
+    plt.text(x, y + (-0.6 if y < 3 else 0.3), f"{name} ({x}, {y})", ha="center")
+plt.gca().set(xlim=(-0.5, 9.5), ylim=(0, 8), xlabel="x", ylabel="y", aspect="equal")
+course.show("Six points, A to F. A dashed right triangle, 4 wide and 3 high, joins A to D.")
+
+# %% [markdown]
+# To get from A to D you go 4 across and 3 up. By Pythagoras, the straight line between them has
+# length $\sqrt{4^2 + 3^2} = 5$. This is the **Euclidean distance**.
+#
+# The recipe works for any number of features, $d$. Subtract, square, add up, take the root:
+#
+# $$\lVert a - b \rVert = \sqrt{(a_1 - b_1)^2 + (a_2 - b_2)^2 + \dots + (a_d - b_d)^2}$$
+#
+# The double bars are short for "the length of". NumPy does arithmetic on all the features at once:
+
+# %%
+a, d = points[0], points[3]
+print("differences:", d - a)
+print("squared:    ", (d - a) ** 2)
+print("added up:   ", ((d - a) ** 2).sum())
+print("root:       ", np.sqrt(25))
+
+# %% [markdown]
+# **Exercise: distance.** Turn those steps into a function. It gets two NumPy arrays of the same
+# length, and must work for seven features as well as for two.
+
+
+# %% tags=["exercise"]
+def distance(a, b):
+    """The Euclidean distance between the points a and b."""
+    # BEGIN SOLUTION
+    return np.sqrt(((a - b) ** 2).sum())
+    # END SOLUTION: return ...
+
+
+course.check("distance", distance)
+
+# %% [markdown]
+# ## The centroid: where is the middle of a group?
+#
+# Suppose A, B and C form one cluster. Its **centroid** is the mean of its points, taken one
+# feature at a time:
+#
+# $$\left(\frac{1 + 1 + 4}{3},\ \frac{1 + 3 + 2}{3}\right) = (2,\ 2)$$
+#
+# If the points were equal weights on a tray, the tray would balance there. Notice that no point
+# sits at (2, 2). A centroid is an average member, not a real one.
+#
+# **Predict.** Work out the centroid of D, E and F.
+
+# %% [markdown]
+# In code, we record a grouping as one cluster number per point. These numbers are the **labels**.
+# `points[labels == 1]` then keeps the rows whose label is 1.
+
+# %%
+labels = np.array([0, 0, 0, 1, 1, 1])  # A, B, C in cluster 0, and D, E, F in cluster 1
+
+members = points[labels == 1]
+print(members)
+print("axis=0, down each column:", members.mean(axis=0))
+print("axis=1, across each row: ", members.mean(axis=1))
+
+# %% [markdown]
+# The centroid is (7, 5). The `axis` says which way to average, and it is easy to get wrong. With
+# `axis=1` we averaged each point's x with its own y, which means nothing. A quick test: a centroid
+# has one number per *feature*.
+#
+# **Exercise: centroid.** Return the centroid of any array with one point per row.
+
+
+# %% tags=["exercise"]
+def centroid(points):
+    """The mean point: one number per feature."""
+    # BEGIN SOLUTION
+    return points.mean(axis=0)
+    # END SOLUTION: return ...
+
+
+course.check("centroid", centroid)
+
+# %% [markdown]
+# ## The sum of squares: how good is a grouping?
+#
+# Give each cluster a **centre**, a spot that stands for it. For now, use the centroid. In a good
+# grouping, every point is near its centre. So we square each point's distance to its centre, and
+# add them all up.
+#
+# | Point | A (1, 1) | B (1, 3) | C (4, 2) | D (5, 4) | E (8, 4) | F (8, 7) |
+# |---|---|---|---|---|---|---|
+# | Its centre | (2, 2) | (2, 2) | (2, 2) | (7, 5) | (7, 5) | (7, 5) |
+# | Squared distance | 1 + 1 | 1 + 1 | 4 + 0 | 4 + 1 | 1 + 1 | 1 + 4 |
+#
+# The total is 2 + 2 + 4 + 5 + 2 + 5 = 20.
+
+# %% [markdown]
+# This total is the **within-cluster sum of squares**. Its short name, which we will use, is
+# **inertia**. Lower means tighter clusters.
+#
+# $$\text{inertia} = \sum_{i=1}^{n} \lVert x_i - \mu_{c_i} \rVert^2$$
+#
+# Read it as: for each of the $n$ points $x_i$, look up its label $c_i$, and take the squared
+# distance to that cluster's centre $\mu$ ("mu"). The sign $\sum$ adds them up. In code,
+# `centers[labels]` does the looking up, and gives one centre per point.
+
+# %%
+centers = np.array([[2, 2], [7, 5]])
+
+squared = ((points - centers[labels]) ** 2).sum(axis=1)
+print("per point:", squared)
+print("inertia:  ", squared.sum())
+
+# %% tags=["claims"]
+says(f"The total is {' + '.join(map(str, squared))} = {squared.sum()}.")
+assert np.array_equal(centers, [centroid(points[labels == j]) for j in (0, 1)])
+assert distance(a, d) == 5
+
+# %% [markdown]
+# Why square? It makes one far point cost more than several near ones: a point 3 units away adds 9,
+# as much as nine points 1 unit away. It also has a tidy consequence, which you can discover now.
+#
+# **Predict.** Could you beat 20 by putting the centres somewhere other than the centroids? In this
+# explorer you place the two centres, the large markers. Each point joins the nearer one.
+
+# %%
+from course.explorers.centers import move_centers
+
+move_centers(points, names)
+
+# %% [markdown]
+# **Try this.**
+#
+# 1. Move the circle centre to (2, 2) and the triangle centre to (7, 5). The sum is 20.
+# 2. Now move any one slider by one notch. The sum rises to 20.75, whichever you choose.
+# 3. Put the circle centre exactly on A, at (1, 1). A's bar vanishes, but the sum rises to 26.
+#
+# You cannot beat 20. For a given group of points, **the centroid is the spot with the smallest
+# sum of squares**. Lesson 03 shows why.
+
+# %% tags=["claims"]
+import itertools
+
+best = {"x0": 2, "y0": 2, "x1": 7, "y1": 5}
+assert explorer.set(**best).endswith("= 20")
+for name, nudge in itertools.product(best, [-0.5, 0.5]):
+    says(f"The sum rises to {explorer.set(**best | {name: best[name] + nudge}).split()[-1]},")
+says(f"the sum rises to {explorer.set(**best | {'x0': 1, 'y0': 1}).split()[-1]}.")
+for grouping in map(np.array, itertools.product([0, 1], repeat=6)):
+    parts = [points[grouping == j] for j in set(grouping)]
+    assert sum(len(part) * part.var(axis=0).sum() for part in parts) >= 20 - 1e-9
+
+# %% [markdown]
+# **Exercise: sum of squares.** Write the inertia of any grouping, with each cluster's centroid as
+# its centre. There may be any number of clusters: `np.unique(labels)` lists them. With the six
+# points and our `labels`, you should get 20.
+
+
+# %% tags=["exercise"]
+def sum_of_squares(X, labels):
+    """The squared distances from the rows of X to their clusters' centroids, added up."""
+    # BEGIN SOLUTION
+    total = 0
+    for j in np.unique(labels):
+        members = X[labels == j]
+        total += ((members - members.mean(axis=0)) ** 2).sum()
+    return total
+    # END SOLUTION: return ...
+
+
+course.check("sum_of_squares", sum_of_squares)
+
+# %% [markdown]
+# ## K-Means: two steps, repeated
+#
+# We now have a goal: find the grouping with the lowest inertia. Could we try them all? Six points
+# can be split in two in 31 ways. But the ways to split our seeds in three make a number with 100
+# digits. We need a shortcut.
+#
+# The explorer has shown both halves of it. If you know the centres, the best labels are easy: each
+# point takes the nearest. If you know the labels, the best centres are easy: take the centroids.
+# We know neither, so we guess one and take turns.
+
+# %% tags=["claims"]
+says(f"in {2**5 - 1} ways", f"a number with {len(str((3**210 - 3 * 2**210 + 3) // 6))} digits")
+
+# %% [markdown]
+# > **K-Means.** Choose the number of clusters, $k$, and guess $k$ centres. Then repeat:
+# >
+# > 1. **Assign** each point to its nearest centre.
+# > 2. **Update** each centre to the mean of its points.
+# >
+# > Stop when no point changes cluster.
+#
+# One round of both steps is an **iteration**. The name says what you end up with: $k$ means.
+#
+# **Predict.** Start with centres on A and C. Which points join A? Where do the centres move? Does
+# any point then change its mind? Try it on paper first.
+
+# %%
+centers = points[[0, 2]]  # the guess: A and C
+fig, axes = plt.subplots(1, 3, figsize=(9, 3.1), sharex=True, sharey=True)
+for iteration, ax in enumerate(axes):
+    labels = np.array([((centers - p) ** 2).sum(axis=1).argmin() for p in points])  # assign
+    inertia = ((points - centers[labels]) ** 2).sum()
+    course.plot_links(points, centers[labels], ax=ax)
+    course.plot_clusters(points, labels, centers, ax=ax, size=8)
+    for name, (x, y) in zip(names, points):
+        ax.text(x + 0.3, y + 0.3, name)
+    ax.set(title=f"iteration {iteration}: inertia {inertia:.1f}", xlabel="x", aspect="equal")
+    centers = np.array([points[labels == j].mean(axis=0) for j in range(2)])  # update
+axes[0].set(ylabel="y", xlim=(0, 9), ylim=(0, 8))
+course.show("Three stages of K-Means on the six points. C starts as a triangle, then turns circle.")
+
+# %% [markdown]
+# On the left, only B joins A, and the inertia is 70. The update moves the centres to (1, 2) and
+# (6.25, 4.25). In the middle, C finds that its old centre has left it behind, and it changes
+# cluster. After one more update, on the right, nobody changes. We say that K-Means has
+# **converged**. From a poor guess, it has reached our grouping with inertia 20.
+#
+# **Exercise: nearest centre.** This is the heart of the assign step. Return the *row number* of
+# the centre nearest to one point. `np.argmin` gives the position of the smallest value in a list.
+
+# %% tags=["claims"]
+says("({}, {})".format(*points[2:].mean(axis=0)), f"grouping with inertia {inertia:g}")
+assert [ax.get_title()[-4:] for ax in axes] == ["70.0", "26.4", "20.0"]
+
+
+# %% tags=["exercise"]
+def nearest_center(point, centers):
+    """The row number in `centers` of the centre nearest to `point`."""
+    # BEGIN SOLUTION
+    return np.argmin([np.sqrt(((center - point) ** 2).sum()) for center in centers])
+    # END SOLUTION: return ...
+
+
+course.check("nearest_center", nearest_center)
+
+# %% [markdown]
+# ## Back to the seeds
+#
+# The same two steps work on all the seeds. We make it hard on purpose: all three centres start
+# in one corner, among the Canadian seeds.
+#
+# **Predict.** Will the centres stay there together? Can the inertia ever go up along the way?
+# Move the slider one step at a time, or press play.
+
+# %%
+from course.explorers.steps import step_through
+
+start = np.array([[11, 7], [12, 7], [13, 7]])
+step_through(X, start, ["area (mm²)", "asymmetry"])
+
+# %% [markdown]
+# **Try this.**
+#
+# 1. Go from step 1 to step 2. The colours stay, and the centres jump. The inertia drops from
+#    5119.0 to 1294.7.
+# 2. Go from step 2 to step 3. Now the centres stay, and colours change. Each step changes only one
+#    of the two.
+# 3. Go on to the end, step 21. The curve never rises. It falls fast, then levels out at 515.1.
+#
+# Here is where that run ends, beside the varieties that it never saw.
+
+
+# %% tags=["claims"]
+def inertia_at(step):
+    return explorer.set(step=step).split("Inertia ")[1].split()[0].rstrip(".")
+
+
+last = explorer.controls["step"].options[-1]
+says(f"from {inertia_at(1)} to {inertia_at(2)}.", f"step {last}.", f"out at {inertia_at(last)}.")
+assert (np.diff([float(inertia_at(step)) for step in range(1, last + 1)]) <= 0).all()
+
+# %%
+from sklearn.cluster import KMeans  # the subject of the next lesson
+
+model = KMeans(n_clusters=3, init=start, n_init=1).fit(X)
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.7), sharex=True, sharey=True)
+course.plot_clusters(X, model.labels_, model.cluster_centers_, ax=left)
+course.plot_clusters(X, seeds["variety"], ax=right).legend()
+left.set(title="What K-Means found", xlabel="area (mm²)", ylabel="asymmetry", aspect="equal")
+right.set(title="The true varieties", xlabel="area (mm²)", aspect="equal")
+course.show("The three K-Means clusters beside the three varieties. They differ only at borders.")
+
+# %% [markdown]
+# The two pictures are much alike: 188 of the 210 seeds are grouped with their own variety. The
+# others lie where varieties overlap. K-Means draws clean borders, and nature does not.
+#
+# Notice what we had to supply. We chose the features, we said that $k$ is 3, and we picked a start.
+# K-Means would just as happily have made five clusters. It also cannot tell you what a cluster
+# *means*. Those decisions stay with you, and much of this course is about making them well.
+
+# %% tags=["claims"]
+import pandas as pd
+
+says(f"{pd.crosstab(model.labels_, seeds.variety).max(axis=1).sum()} of the {len(X)} seeds")
+assert f"{model.inertia_:.1f}" == inertia_at(last)
+
+# %% [markdown] tags=["quiz"]
+# ## Quiz
+
+# %% [markdown]
+# ## Recap
+#
+# - **Clustering** finds groups without known answers: similar within, different between.
+# - Each row is a **point**, and **distance** says how different two points are.
+# - A cluster's **centroid** is the mean of its points.
+# - **Inertia** adds up the squared distances from points to their centres.
+# - **K-Means** lowers the inertia by taking turns: assign, update, assign, update.
+#
+# **Further reading.** James, Witten, Hastie, Tibshirani and Taylor, *An Introduction to Statistical
+# Learning*, the chapter "Unsupervised Learning". The seeds are from Charytanowicz and others
+# (2010), [UCI Machine Learning Repository](https://doi.org/10.24432/C5H30K), CC BY 4.0.
+
+# %%
+course.progress("01")

@@ -1,0 +1,73 @@
+"""Every slider in the browser, beside an `interact` cell that draws the same picture."""
+
+from pathlib import Path
+from statistics import median
+
+import nbformat
+from nbformat.v4 import new_code_cell
+
+from course.commands.editions import lesson_sources, notebook_path
+from tests.browser.lab import open_lab
+
+TIME_SLIDER = Path(__file__).with_name("slider_timing.js").read_text().partition("\n")[2]
+
+# The peer calls the explorer's own frame and draw, after the explorer has filled their caches.
+SAME_PICTURE = """
+import ipywidgets, matplotlib.pyplot as plt
+def peer(explorer):
+    def plot(**values):
+        figure = plt.figure(figsize=explorer.figure.get_size_inches(), layout="none")
+        explorer.frame(figure)
+        print(explorer.draw(*figure.axes, **values))
+        plt.show()
+    ipywidgets.interact(plot, **{
+        name: ipywidgets.SelectionSlider(options=control.options, value=control.value)
+        for name, control in explorer.controls.items()})
+peer(_)
+"""
+ONE_SCATTER = """
+def one_scatter(k):
+    plt.figure(layout="none")
+    plt.scatter(*X.T, c=KMeans(k, n_init=1, random_state=0).fit_predict(X))
+    plt.show()
+ipywidgets.interact(one_scatter, k=ipywidgets.SelectionSlider(options=range(2, 9)));
+"""
+
+
+def with_peers(source):
+    notebook = nbformat.read(notebook_path(source, "solution"), as_version=4)
+    cells = []
+    for cell in notebook.cells:
+        cells.append(cell)
+        if "<Explorer:" in str(cell.get("outputs")):
+            cells.append(new_code_cell(SAME_PICTURE))
+    notebook.cells = cells + [new_code_cell(ONE_SCATTER)] * source.name.startswith("02")
+    return notebook
+
+
+def timed(box, index):
+    box.scroll_into_view_if_needed()
+    result = box.evaluate(TIME_SLIDER, index)
+    return median(result["steps"]), max(result["steps"]), result["lag"]
+
+
+def rows(lessons):
+    yield "Lesson", "Slider", "Median ms", "Worst", "Lag", "`interact` ms", "Its lag", "Ratio"
+    with open_lab() as lab:
+        for lesson in lessons:
+            nbformat.write(with_peers(lesson_sources()[lesson]), lab.folder / f"{lesson}.ipynb")
+            lab.open(f"{lesson}.ipynb")
+            lab.run_all()
+            lab.page.wait_for_timeout(2000)
+            peers = lab.page.locator(".widget-interact")
+            for number, explorer in enumerate(lab.explorers().all()):
+                labels = explorer.locator(".widget-slider .widget-label").all_inner_texts()
+                for index, label in enumerate(labels):
+                    ours, worst, lag = timed(explorer, index)
+                    theirs, _, their_lag = timed(peers.nth(number), index)
+                    times = (round(time) for time in (ours, worst, lag, theirs, their_lag))
+                    yield lesson, label, *times, f"{theirs / ours:.1f}x"
+            if lesson == "02":
+                theirs, _, their_lag = timed(peers.last, 0)
+                yield lesson, "(one plain scatter)", "", "", "", round(theirs), round(their_lag), ""
+            lab.close_notebook()

@@ -1,0 +1,96 @@
+"""The teaching itself: prose, figures, explorers and solutions of every lesson."""
+
+import itertools
+import random
+import re
+
+import numpy as np
+import pytest
+
+from course.commands.editions import has_tag, read_source
+from course.exercises import exercises_of
+from course.figures import render
+from tests.lesson_run import SOURCES, prose_of, run_lesson
+
+pytestmark = pytest.mark.parametrize("lesson", SOURCES)
+
+# Decimals, percentages, and whole numbers from 100 up.
+QUOTED_NUMBER = re.compile(r"(?<![\w.])(\d+\.\d+|\d+(?=%)|\d{1,3}(?:,\d{3})+|\d{3,})(?!\w)")
+
+
+def test_prose_says_what_the_claims_compute(lesson):
+    prose = prose_of(lesson)
+    assert [phrase for phrase in run_lesson(lesson).phrases if phrase not in prose] == []
+
+
+def test_every_number_in_prose_is_a_claim_or_an_input(lesson):
+    prose = prose_of(lesson).partition("Further reading")[0]
+    for phrase in sorted(run_lesson(lesson).phrases, key=len, reverse=True):
+        prose = prose.replace(phrase, " ")
+    prose = re.sub(r"`[^`]*`|\]\([^)]*\)", " ", prose)
+    cells = read_source(SOURCES[lesson])
+    code = " ".join(c.source for c in cells if c.cell_type == "code" and not has_tag(c, "claims"))
+    inputs = set(QUOTED_NUMBER.findall(re.sub(r"(?<=\d)_(?=\d)", "", code)))
+    assert [n for n in QUOTED_NUMBER.findall(prose) if n.replace(",", "") not in inputs] == []
+
+
+def test_solutions_pass_their_checks(lesson):
+    namespace = run_lesson(lesson).namespace
+    for exercise in exercises_of(lesson):
+        verdict = exercise.judge(namespace[exercise.name])
+        assert verdict.status == "passed", f"{exercise.name}: {verdict.message}"
+
+
+def shows_something(ax):
+    """Is any data inside the limits of the axes?"""
+    if ax.images or ax.name == "3d":
+        return ax.has_data()
+    data, view = ax.dataLim, ax.viewLim
+    return ax.has_data() and np.isfinite(data.extents).all() and data.overlaps(view)
+
+
+def test_figures_are_described_and_no_panel_is_blank(lesson):
+    for description, figure in run_lesson(lesson).figures:
+        assert len(description.split()) >= 6, description
+        panels = [ax for ax in figure.axes if ax.get_label() != "<colorbar>"]
+        assert panels and all(shows_something(ax) for ax in panels), description
+
+
+def test_no_label_is_cut_off(lesson):
+    run = run_lesson(lesson)
+    for description, figure in run.figures + [(e.description, e.figure) for e in run.explorers]:
+        if not hasattr(figure.canvas, "renderer"):
+            render(figure)
+        used, room = figure.get_tightbbox(), figure.bbox_inches.padded(0.03)
+        assert room.contains(*used.min) and room.contains(*used.max), description
+
+
+def test_every_slider_works_across_its_range_and_back(lesson):
+    explorers = run_lesson(lesson).explorers
+    assert explorers
+    for explorer in explorers:
+        start = explorer.values
+        first_picture = bytes(explorer.picture.value)
+        for name, control in explorer.controls.items():
+            pictures = set()
+            for value in control.options:
+                assert explorer.set(**{name: value})
+                pictures.add(bytes(explorer.picture.value))
+            assert len(pictures) > 1, f"{name} changes nothing in: {explorer.description}"
+            explorer.set(**start)
+            assert bytes(explorer.picture.value) == first_picture
+
+
+def test_sliders_work_together(lesson):
+    chance = random.Random(0)
+    for explorer in run_lesson(lesson).explorers:
+        start = explorer.values
+        limits = [(ax.get_xlim(), ax.get_ylim()) for ax in explorer.figure.axes]
+        ranges = [control.options for control in explorer.controls.values()]
+        corners = itertools.product(*[(options[0], options[-1]) for options in ranges])
+        mixtures = ([chance.choice(options) for options in ranges] for _ in range(8))
+        for values in [*corners, *mixtures]:
+            caption = explorer.set(**dict(zip(start, values, strict=True)))
+            assert not re.search(r"\b(nan|inf)\b", caption)
+        assert limits == [(ax.get_xlim(), ax.get_ylim()) for ax in explorer.figure.axes]
+        explorer.set(**start)
