@@ -7,6 +7,7 @@ import io
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
+from cycler import cycler
 from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -24,7 +25,7 @@ def use_style() -> None:
     mpl.rc("figure", figsize=(6.4, 4), facecolor="white")
     mpl.rc("figure.constrained_layout", use=True)
     mpl.rc("font", size=11)
-    mpl.rc("axes", titlesize=12, prop_cycle=mpl.cycler(color=COLORS))
+    mpl.rc("axes", titlesize=12, prop_cycle=cycler(color=COLORS))
     mpl.rc("axes.spines", top=False, right=False)
     mpl.rc("legend", fontsize=10, handletextpad=0.4)
 

@@ -42,6 +42,7 @@ def plot_clusters(
     ax = ax or plt.gca()
     points = _two_columns(X)
     labels = np.full(len(points), -1) if labels is None else np.asarray(labels)
+    style: dict[str, Any]
     numbered = labels.dtype.kind in "iu"
     for position, label in enumerate(np.unique(labels)):
         if not numbered:

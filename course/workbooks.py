@@ -4,6 +4,7 @@ import datetime
 import hashlib
 import io
 import itertools
+import math
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -59,9 +60,7 @@ def _write_sheet(book: xlsxwriter.Workbook, name: str, table: pd.DataFrame) -> N
     def write_cell(row: int, column: int, value: Any) -> None:
         if isinstance(value, bool):
             sheet.write_boolean(row, column, value)
-        elif isinstance(value, float) and value - value == 0:  # finite
-            sheet.write_number(row, column, value)
-        elif isinstance(value, int) and abs(value) < 10**15:  # Excel would round a longer id
+        elif isinstance(value, float) and math.isfinite(value) or _is_short_integer(value):
             sheet.write_number(row, column, value)
         elif pd.isna(value):
             return
@@ -83,6 +82,10 @@ def _write_sheet(book: xlsxwriter.Workbook, name: str, table: pd.DataFrame) -> N
         ):
             for column, value in enumerate(values):
                 write_cell(row + 1, column, value)
+
+
+def _is_short_integer(value: Any) -> bool:
+    return isinstance(value, int) and abs(value) < 10**15  # Excel would round a longer id
 
 
 def _seal(archive: zipfile.ZipFile) -> bytes:

@@ -32,6 +32,9 @@ def start(folder: Path, jupyter_options: list[str]) -> None:
         "--LabApp.default_url": "/lab/tree/00_start_here.ipynb",
         "--ServerApp.root_dir": str(folder),
         "--ServerApp.allow_root": "True",  # in a container, root is often the only user
+        "--LabApp.extension_manager": "readonly",  # the usual one goes online
+        "--LabApp.news_url": "None",
+        "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
     given = {option.partition("=")[0] for option in jupyter_options}
     ours = [f"{name}={value}" for name, value in defaults.items() if name not in given]

@@ -95,10 +95,14 @@ def compare(
     answer: Any,
     right: Callable[..., Any],
     cases: Iterable[tuple[Any, ...]],
-    mistakes: Mapping[str, Callable[..., Any]],
+    mistakes: Mapping[str, Any],
     same: Same = close,
 ) -> None:
-    """Try `answer` beside `right` on each case. Name the mistake that gives the same result."""
+    """Try `answer` beside `right` on each case.
+
+    `mistakes` maps a message to a function that makes that mistake. An answer that gives the same
+    wrong result gets the message.
+    """
     for case in cases:
         got, expected = call(answer, *case), right(*case)
         if _agrees(same, got, right, case):
@@ -158,7 +162,8 @@ def _brief(value: Any) -> str:
     if isinstance(value, np.ndarray | np.generic):
         if value.size > 24:
             return f"an array of shape {value.shape}"
-        value = (value.round(4) if value.dtype.kind == "f" else value).tolist()
+        short: Any = {"float_kind": lambda number: f"{number:.5g}"}
+        return " ".join(np.array2string(np.asarray(value), separator=", ", formatter=short).split())
     if hasattr(value, "columns"):
         return f"a table of {len(value)} rows with columns {list(value.columns)}"
     text = getattr(value, "__name__", None) or " ".join(repr(value).split())

@@ -14,7 +14,7 @@ from course.exercises.judging import close, compare, exercise, same_groups, same
     'One fit is `KMeans(n_clusters=k, init="random", n_init=1, random_state=seed).fit(X)`.',
 )
 def lowest_inertia(answer: Any) -> None:
-    def runs(X: np.ndarray, k: int, seeds: list[int], init: str = "random") -> list[float]:
+    def runs(X: np.ndarray, k: int, seeds: list[int], *, init: str = "random") -> list[float]:
         return [KMeans(k, init=init, n_init=1, random_state=s).fit(X).inertia_ for s in seeds]
 
     mistakes = {
@@ -22,7 +22,9 @@ def lowest_inertia(answer: Any) -> None:
         "Those are all the inertias. Return only the lowest.": runs,
         "That is the first run only. Is `return` inside the loop?": lambda *case: runs(*case)[0],
         "That is the last run. Keep the lowest of them all.": lambda *case: runs(*case)[-1],
-        'You used the default start. Set `init="random"`.': lambda *c: min(runs(*c, "k-means++")),
+        'You used the default start. Set `init="random"`.': lambda *c: min(
+            runs(*c, init="k-means++")
+        ),
         'Set `n_init=1`. With `init="random"`, the default makes ten runs per seed.': (
             lambda X, k, seeds: min(
                 KMeans(k, init="random", random_state=s).fit(X).inertia_ for s in seeds

@@ -54,7 +54,7 @@ def my_assign(answer: Any) -> None:
     "Only if there are any such points, set `new[j]` to their `mean(axis=0)`.",
 )
 def my_update(answer: Any) -> None:
-    def update(X: np.ndarray, labels: np.ndarray, old: np.ndarray, middle: Any = np.mean) -> Any:
+    def update(X: np.ndarray, labels: np.ndarray, old: np.ndarray, *, middle: Any = np.mean) -> Any:
         groups = [X[labels == j] for j in range(len(old))]
         return np.array([middle(g, axis=0) if len(g) else old[j] for j, g in enumerate(groups)])
 
@@ -71,10 +71,12 @@ def my_update(answer: Any) -> None:
         "The decimals were cut off, because an integer array cannot hold them.": (
             lambda *case: np.trunc(update(*case))
         ),
-        "Those are sums. Divide by the number of points.": lambda *case: update(*case, np.sum),
-        "Those are medians. K-Means needs means.": lambda *case: update(*case, np.median),
+        "Those are sums. Divide by the number of points.": lambda *case: update(
+            *case, middle=np.sum
+        ),
+        "Those are medians. K-Means needs means.": lambda *case: update(*case, middle=np.median),
         "The mean needs `axis=0`, or the features are averaged together.": (
-            lambda *case: update(*case, lambda g, axis: np.full(g.shape[1], g.mean()))
+            lambda *case: update(*case, middle=lambda g, axis: np.full(g.shape[1], g.mean()))
         ),
     }
     cases = [
@@ -84,6 +86,23 @@ def my_update(answer: Any) -> None:
         (CLOUD, np.arange(40) % 4, CLOUD[:4]),
     ]
     compare(answer, update, cases, mistakes)
+
+
+@exercise(
+    "Run it in your head for `X = [[0], [9000]]` and `centers = [[2000], [7000]]`.",
+    "No distance there is below `best`, so the `if` is never true.",
+    "Start `best` at something that every number is below: `np.inf`.",
+)
+def mended_assign(answer: Any) -> None:
+    def capped(limit: float) -> Any:
+        return lambda X, c: np.where(squares(X, c).min(1) < limit, squares(X, c).argmin(1), 0)
+
+    mistakes = {
+        "A point far from all centres still lands in cluster 0. Any fixed starting number, "
+        "however large, only moves the bug.": capped(1e6),
+    }
+    cases = [(POINTS * size, (POINTS[[0, 4]] + 0.25) * size) for size in (1, 1e4, 1e120)]
+    compare(answer, capped(np.inf), cases, mistakes, same_groups)
 
 
 @exercise(
@@ -107,20 +126,3 @@ def next_center_chances(answer: Any) -> None:
     }
     cases = [(POINTS, POINTS[[0, 4]]), (CLOUD, CLOUD[:3]), (POINTS, POINTS[:1])]
     compare(answer, lambda X, c: shares(squares(X, c).min(axis=1)), cases, mistakes)
-
-
-@exercise(
-    "Run it in your head for `X = [[0], [9000]]` and `centers = [[2000], [7000]]`.",
-    "No distance there is below `best`, so the `if` is never true.",
-    "Start `best` at something that every number is below: `np.inf`.",
-)
-def mended_assign(answer: Any) -> None:
-    def capped(limit: float) -> Any:
-        return lambda X, c: np.where(squares(X, c).min(1) < limit, squares(X, c).argmin(1), 0)
-
-    mistakes = {
-        "The bug is still there: a point far from all centres lands in cluster 0.": capped(1e6),
-        "A larger starting number only moves the bug. Larger data brings it back.": capped(1e200),
-    }
-    cases = [(POINTS * size, (POINTS[[0, 4]] + 0.25) * size) for size in (1, 1e4, 1e120)]
-    compare(answer, capped(np.inf), cases, mistakes, same_groups)

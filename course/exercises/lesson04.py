@@ -34,7 +34,7 @@ def inverse_purity(answer: Any) -> None:
 
 @exercise(
     "`tp, fp, fn, tn = count_pairs(classes, labels)` gives the four counts.",
-    "Precision divides `tp` by the pairs in one cluster, `tp + fp`. Recall divides it by `tp + fn`.",
+    "Precision divides `tp` by `tp + fp`, the pairs put together. Recall, by `tp + fn`.",
 )
 def pair_scores(answer: Any) -> None:
     def scores(classes: np.ndarray, labels: np.ndarray, extra: int = 0) -> tuple[float, float]:
@@ -74,7 +74,7 @@ def f_from_counts(answer: Any) -> None:
     "For b, take the mean distance to each other cluster, and keep the smallest of those means.",
 )
 def silhouette_of(answer: Any) -> None:
-    def score(X: np.ndarray, labels: np.ndarray, i: int, slip: str = "") -> float:
+    def score(X: np.ndarray, labels: np.ndarray, i: int, *, slip: str = "") -> float:
         distances = cdist(X[[i]], X)[0] ** (2 if slip == "squared" else 1)
         own = labels == labels[i]
         a = distances[own].sum() / (own.sum() - (slip != "itself"))
@@ -89,7 +89,9 @@ def silhouette_of(answer: Any) -> None:
         "one point": "b is a mean over the nearest other cluster, not the distance to one point.",
         "over b": "Divide by the larger of a and b.",
     }
-    mistakes = {text: lambda *case, slip=slip: score(*case, slip) for slip, text in slips.items()}
+    mistakes = {
+        text: lambda *case, slip=slip: score(*case, slip=slip) for slip, text in slips.items()
+    }
     X = np.array([[0.0, 0], [1, 1], [6, 1], [7, 0], [8, 2], [0, 12], [2, 11]])
     cases = [(X, np.array([0, 0, 0, 1, 1, 2, 2]), i) for i in (0, 2, 5)]
     backwards = {"a and b are swapped: it is b minus a.": lambda *case: -score(*case)}

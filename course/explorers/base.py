@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
+from traitlets import Unicode
 
 from course.figures import PAGE_DPI, as_jpeg, image_tag, pixels_of, render
 
@@ -26,10 +27,17 @@ def slider(label: str, values: Iterable[Any], start: Any = None) -> widgets.Sele
     return control
 
 
+CAPTION = '<div role="status" class="mathjax_ignore" style="{}">{}</div>'
 STYLE = """<style>
 .short-readout .widget-readout { flex: 0 0 72px; text-align: left; }
 .long-readout .widget-readout { flex: 0 0 140px; text-align: left; }
 </style>"""
+
+
+class Picture(widgets.Image):
+    """An image whose tooltip can describe it. The browser code crashes without this trait."""
+
+    description = Unicode("").tag(sync=True)
 
 
 class Explorer(widgets.VBox):
@@ -64,12 +72,13 @@ class Explorer(widgets.VBox):
 
         width, _ = self._canvas.get_width_height()
         room = {"width": f"{width}px", "max_width": "98%", "flex": "none"}
-        self.picture = widgets.Image(format="jpeg", tooltip=description, layout=room)
+        self.picture = Picture(format="jpeg", tooltip=description, layout=room)
         self._caption_box = widgets.HTML(layout=room | {"min_height": "3.2em"})
         row: list[widgets.Widget] = list(controls.values())
         if play:
-            row.append(widgets.Play(max=len(controls[play].options) - 1, interval=600))
-            widgets.jslink((row[-1], "value"), (controls[play], "index"))
+            played = controls[play]
+            row.append(widgets.Play(value=played.index, max=len(played.options) - 1, interval=600))
+            widgets.jslink((row[-1], "value"), (played, "index"))
         panel = widgets.Box(row, layout=room | {"flex_flow": "row wrap"})
         style = widgets.HTML(STYLE, layout={"display": "none"})
         super().__init__([style, panel, self.picture, self._caption_box])
@@ -113,7 +122,7 @@ class Explorer(widgets.VBox):
                 artist.remove()
         self.picture.value = as_jpeg(pixels_of(self._canvas))
         look = "line-height: 1.5" + ("; color: var(--jp-error-color1)" if self.error else "")
-        self._caption_box.value = f'<div style="{look}">{html.escape(self.caption)}</div>'
+        self._caption_box.value = CAPTION.format(look, html.escape(self.caption))
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         """Add a still picture, which is what a saved notebook shows before it is run."""

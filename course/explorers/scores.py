@@ -20,7 +20,8 @@ def scores_against_k(
     """The clusters for one k, marked on a small chart of each score. `scores` has a row per k."""
 
     def frame(figure: Figure) -> None:
-        left, right = figure.subfigures(1, 2, width_ratios=[3, 4])
+        halves = figure.add_gridspec(1, 2, width_ratios=[3, 4])
+        left, right = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
         frame_points(left.add_subplot(), X, axis_labels)
         for place, (name, values) in enumerate(scores.items()):
             ax = right.add_subplot(2, 3, place + 1)

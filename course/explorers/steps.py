@@ -115,8 +115,9 @@ def run_your_steps(
 
     @functools.cache
     def state(k: int, seed: int, iteration: int) -> tuple[list, np.ndarray, list, str]:
+        inertias: list[float] = []
         if iteration == 0:
-            history, inertias, updater = [starting_centers(X, k, "random", seed)], [], "no"
+            history, updater = [starting_centers(X, k, "random", seed)], "no"
         else:
             history, labels, inertias, _ = state(k, seed, iteration - 1)
             centers, updater = take_step(1, X, labels, history[-1])

@@ -368,7 +368,7 @@ shuffle_labels(view, axis_labels, models[3].labels_, with_naive_score)
 #
 # 1. Leave the shuffle at 0 and move "renumber by". The groups stay the same, and only the naive score
 #    jumps about. Never compare cluster numbers with class numbers.
-# 2. Shuffle 100% of the labels. ARI and NMI fall to about 0. But purity still says 0.37, and the Rand
+# 2. Shuffle 100% of the labels. ARI and NMI fall to about 0. But purity still says 0.39, and the Rand
 #    index says 0.56.
 
 # %% tags=["claims"]

@@ -23,7 +23,7 @@ def peer(explorer):
     ipywidgets.interact(plot, **{
         name: ipywidgets.SelectionSlider(options=control.options, value=control.value)
         for name, control in explorer.controls.items()})
-peer(_)
+peer(Out[max(Out)])
 """
 ONE_SCATTER = """
 def one_scatter(k):

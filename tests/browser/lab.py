@@ -50,7 +50,7 @@ class Lab:
         )
 
     def explorers(self):
-        return self.page.locator(".jp-OutputArea-output > .widget-vbox:has(> .widget-image)")
+        return self.page.locator(".widget-vbox:has(> .widget-image)")
 
 
 @contextlib.contextmanager
@@ -71,7 +71,7 @@ def open_lab(size=(1366, 900), command=(sys.executable, "-m", "course.commands")
         options = ["--no-browser", "--expose-app-in-browser", "--log-level", "ERROR"]
         process = subprocess.Popen(
             [*command, "start", "lessons", *options], cwd=home, env=environment,
-            stdout=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
         )  # fmt: skip
         try:
             with sync_playwright() as playwright:

@@ -1,0 +1,26 @@
+# The conda route, and what Binder builds.
+name: kmeans-course
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - ipywidgets
+  - jupyterlab
+  - jupytext
+  - matplotlib-base
+  - nbclient
+  - numpy
+  - openpyxl
+  - pandas
+  - python-calamine
+  - scikit-learn
+  - scipy
+  - xlsxwriter
+  - libblas=*=*openblas  # with MKL, K-Means warns of a memory leak on Windows
+  - hypothesis
+  - nbval
+  - pytest
+  - pytest-xdist
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,54 @@
+"""Needs Chromium, so a plain `pytest` leaves this folder out. .ci/run runs it."""
+
+import urllib.error
+import urllib.request
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import open_lab
+
+
+@pytest.fixture(scope="module")
+def lab():
+    with open_lab() as opened:
+        yield opened
+
+
+def test_start_opens_lesson_00_on_loopback_behind_a_token(lab):
+    assert lab.server["hostname"] in ("localhost", "127.0.0.1")
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        urllib.request.urlopen(lab.server["url"] + "api/contents")
+    lab.open()
+    expect(lab.page.get_by_role("heading", name="00. Start here")).to_be_visible()
+    expect(lab.page.get_by_alt_text("Points coloured by group")).to_be_attached()
+    lab.close_notebook()
+
+
+def test_the_main_explorer_follows_mouse_keyboard_and_play(lab):
+    lab.open("02_kmeans_with_sklearn.ipynb")
+    lab.run_all()
+    explorer = lab.explorers().first
+    caption, picture = explorer.get_by_role("status"), explorer.locator("img")
+    k, init, _, iteration = explorer.get_by_role("slider").all()
+    expect(caption).to_contain_text("Converged at iteration 11. Inertia 515.1")
+    expect(picture).to_have_accessible_name(
+        "Clusters with the paths of their centres, beside the inertia after each step."
+    )
+
+    k.hover()
+    before, place, handle = picture.get_attribute("src"), picture.bounding_box(), k.bounding_box()
+    lab.page.mouse.down()
+    lab.page.mouse.move(handle["x"] + 200, handle["y"], steps=10)
+    expect(picture).not_to_have_attribute("src", before)  # with the button still down
+    lab.page.mouse.up()
+    expect(explorer.locator(".widget-readout").first).to_have_text("8")
+    assert picture.bounding_box() == place
+
+    init.press("ArrowLeft")
+    expect(explorer.locator(".widget-readout").nth(1)).to_have_text("k-means++")
+    iteration.press("Home")
+    expect(caption).to_contain_text("iteration 0.")
+    explorer.locator(".widget-play button").first.press("Enter")
+    expect(caption).to_contain_text("iteration 2.")
+    lab.close_notebook()
