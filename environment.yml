@@ -12,13 +12,14 @@ dependencies:
   - numpy
   - openpyxl
   - pandas
-  - python-calamine
   - scikit-learn
   - scipy
   - xlsxwriter
   - libblas=*=*openblas  # with MKL, K-Means warns of a memory leak on Windows
   - hypothesis
   - nbval
+  - odfpy
+  - xlwt
   - pytest
   - pytest-xdist
   - pip

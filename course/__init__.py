@@ -5,11 +5,16 @@ from typing import Any
 
 # Each module loads on first use, so that `import course` costs nothing.
 _NAMES_BY_MODULE = {
+    "choosing": ["suggest_k"],
     "datasets": ["data_path", "load_seeds"],
+    "features": ["choose_features", "require_distinct_rows"],
     "feedback": ["check", "hint", "progress"],
     "figures": ["show", "use_style"],
+    "fonts": ["allow_any_text"],
     "plots": ["COLORS", "MARKERS", "plot_centers", "plot_clusters", "plot_links", "plot_paths"],
     "quizzes": ["quiz"],
+    "tables": ["TableError", "inspect_table", "read_table"],
+    "uploads": ["UploadButton", "chosen_file"],
     "waiting": ["progress_bar"],
     "workbooks": ["write_workbook"],
 }

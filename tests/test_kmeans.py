@@ -10,7 +10,7 @@ from sklearn.cluster import KMeans
 from tests.lesson_run import reusable_code
 
 
-@pytest.fixture(scope="module", params=[("03", "kmeans")], ids="-".join)
+@pytest.fixture(scope="module", params=[("03", "kmeans"), ("09", "fast_kmeans")], ids="-".join)
 def kmeans(request):
     lesson, name = request.param
     return getattr(reusable_code(lesson), name)

@@ -97,6 +97,17 @@ course.check("halfway", halfway)
 # | [05. PCA and t-SNE](05_pca_and_tsne.ipynb) | How can I see data with many columns? | 60 |
 
 # %% [markdown]
+# **What comes next.** Take what you need. Each lesson names the ones it builds on.
+#
+# | Lesson | The question it answers | Minutes |
+# |---|---|---|
+# | [06. Choosing k honestly](06_choosing_k.ipynb) | How many clusters are there, if any? | 60 |
+# | [07. When K-Means fails](07_when_kmeans_fails.ipynb) | What does it assume, and what else can I use? | 75 |
+# | [08. Documents and images](08_documents_and_images.ipynb) | How do I cluster things that are not numbers? | 60 |
+# | [09. K-Means at scale](09_kmeans_at_scale.ipynb) | How do I handle a million rows? | 75 |
+# | [10. Your own data](10_your_own_data.ipynb) | How do I go from my spreadsheet to a result? | 60 |
+
+# %% [markdown]
 # ## Keep your work
 #
 # Save with **Ctrl+S** (**Cmd+S** on a Mac). Starting the course again never replaces your

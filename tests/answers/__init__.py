@@ -3,6 +3,6 @@
 Each entry is `name: (a right answer by another method, {words of the reply: a wrong answer})`.
 """
 
-from tests.answers import core
+from tests.answers import beyond, core
 
-ANSWERS = core.ANSWERS
+ANSWERS = core.ANSWERS | beyond.ANSWERS

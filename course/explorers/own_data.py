@@ -1,0 +1,55 @@
+"""Lesson 10: how much do the clusters depend on our choices?"""
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from scipy.optimize import linear_sum_assignment
+from sklearn.cluster import KMeans
+
+from course.explorers.base import Explorer, slider
+from course.plots import COLORS, frame_points, plot_clusters
+
+
+def choices_explorer(
+    Z: np.ndarray, flat: np.ndarray, names: Sequence[str], labels: np.ndarray
+) -> Explorer:
+    """Refit the rows `Z`, drawn at `flat`, with other choices, and compare with `labels`."""
+    chosen_k = int(labels.max()) + 1
+    top_k = max(2, min(max(8, chosen_k), len(np.unique(Z, axis=0))))
+    droppable = [f"{n}: {name}"[:20] for n, name in enumerate(names, 1)] if len(names) > 1 else []
+
+    @functools.cache
+    def refit(k: int, init: str, without: str) -> tuple[np.ndarray, float]:
+        kept = Z if without == "nothing" else np.delete(Z, droppable.index(without), axis=1)
+        k = min(k, len(set(map(bytes, np.ascontiguousarray(kept)))))
+        found = KMeans(k, init=init, n_init=1, random_state=0).fit(kept).labels_
+        # Number the new clusters after the old, so that each keeps its colour.
+        shared = np.zeros((k, max(k, chosen_k)))
+        np.add.at(shared, (found, labels), 1)
+        new, old = linear_sum_assignment(shared, maximize=True)
+        return old[found], shared[new, old].sum() / len(Z)
+
+    def frame(figure: Figure) -> None:
+        plane, bars = figure.subplots(1, 2, width_ratios=[3, 2])
+        frame_points(plane, flat, ["component 1", "component 2"])
+        bars.set(xlim=(-0.6, top_k - 0.4), ylim=(0, 100), xticks=range(0, top_k, 1 + top_k // 13))
+        bars.set(xlabel="cluster", ylabel="share of the rows (%)")
+
+    def draw(plane: Axes, bars: Axes, k: int, init: str, without: str) -> str:
+        found, same = refit(k, init, without)
+        plot_clusters(flat, found, ax=plane, size=4)
+        shares = 100 * np.bincount(found) / len(found)
+        colors = [COLORS[j % len(COLORS)] for j in range(len(shares))]
+        bars.vlines(range(len(shares)), 0, shares, lw=130 / top_k, colors=colors)
+        return f"One run on {len(Z)} rows: {same:.0%} of them stay in their cluster."
+
+    controls = {
+        "k": slider("k", range(2, top_k + 1), min(max(chosen_k, 2), top_k)),
+        "init": slider("init", ["k-means++", "random"]),
+        "without": slider("leave out", ["nothing", *droppable]),
+    }
+    description = "A PCA map of the refitted clusters, beside a bar for the size of each."
+    return Explorer(description, frame, draw, controls)

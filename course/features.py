@@ -1,0 +1,104 @@
+"""Which columns of a table are measurements, and so fit to cluster on."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from course.tables.limits import TableError
+
+_ID = re.compile(
+    r"(^| )(id|ids|uid|cod|code|codigo|código|key|zip|zipcode|postcode|plz|phone|sku)( |$)"
+    r"|(customer|user|client|order|product|item|member|student|patient|employee|row)id$"
+    r"|. (no|nr)$|编号|序号|代码"
+)
+_ID_IF_DISTINCT = re.compile(r"^(index|row|unnamed 0|column 1|no|nr|)$|(^| )(number|num)$")
+_TIME = re.compile(r"(^| )(year|date|timestamp|jahr|año|ano|année)( |$)|年份|日期")
+_DATE_TEXT = (
+    r"\d{1,4}[-/.年 ]\s*(?:\d{1,2}|[^\W\d]{3,9})[-/.月 ]\s*\d{1,4}|[^\W\d]{3,9} \d{1,2}, \d{4}"
+)
+
+
+def choose_features(
+    table: pd.DataFrame, wanted: Sequence[str] | str | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The columns to cluster on, as decimals, and a report on every column of the table."""
+    reasons = {name: _reason_to_leave_out(table, name) for name in table}
+    if wanted is not None:
+        names = [_find_column(table, name) for name in np.atleast_1d(wanted)]
+        reasons = {name: "" if name in names else "not in FEATURES" for name in table}
+    chosen = [name for name, reason in reasons.items() if not reason]
+    if not chosen:
+        listed = ", ".join(f"{name!r} ({reason})" for name, reason in list(reasons.items())[:8])
+        raise TableError(f"No column is left to cluster on: {listed}; name some in FEATURES.")
+    features = pd.DataFrame({name: _as_decimals(table[name]) for name in chosen})
+    report = {
+        "type": table.dtypes.map(lambda kind: "number" if kind.kind in "iuf" else "other"),
+        "missing": table.isna().sum(),
+        "decision": {name: f"left out: {why}" if why else "used" for name, why in reasons.items()},
+    }
+    return features, pd.DataFrame(report)
+
+
+def require_distinct_rows(Z: np.ndarray, k: int) -> None:
+    """Refuse a number of clusters that these rows cannot fill."""
+    if not isinstance(k, int | np.integer) or k < 1:
+        raise TableError(f"K must be a whole number from 1 up, or None, not {k!r}.")
+    if (distinct := len(pd.DataFrame(Z).drop_duplicates())) < k:
+        raise TableError(f"There are only {distinct} different rows, too few for {k} clusters.")
+
+
+def _find_column(table: pd.DataFrame, name: object) -> str:
+    exact = [column for column in table if column == str(name)]
+    alike = [column for column in table if str(column).casefold() == str(name).strip().casefold()]
+    if len(matches := exact or alike) != 1:
+        raise TableError(f"There is no column {str(name)!r}; the columns are {list(table)[:40]}.")
+    return matches[0]
+
+
+def _as_decimals(column: pd.Series) -> pd.Series:
+    numbers = pd.to_numeric(column, errors="coerce").astype(float)
+    if column.dtype.kind in "mM" or numbers.count() < max(column.count(), 1):
+        raise TableError(f"Column {column.name!r} does not hold numbers; take it out of FEATURES.")
+    return numbers
+
+
+def _reason_to_leave_out(table: pd.DataFrame, name: str) -> str:
+    values = table[name].dropna()
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()
+    words = " ".join(re.findall(r"[^\W_]+", spaced))
+    if values.empty:
+        return "empty"
+    if values.nunique() == 1:
+        return "constant"
+    if values.dtype.kind not in "iuf":
+        texts = values.head(200).astype(str)
+        if values.dtype.kind == "M" or texts.str.match(_DATE_TEXT).mean() > 0.8:
+            return "dates"
+        return "an id or code" if texts.str.fullmatch(r"\d+").all() else "text"
+    if (values % 1 != 0).any():
+        return ""
+    if _ID.search(words) or (_ID_IF_DISTINCT.search(words) and _is_numbering(values, words)):
+        return "an id or code"
+    if _counts_rows(values, first=name == table.columns[0]):
+        return "row numbers"
+    if _TIME.search(words) and values.min() >= 1800:
+        return "dates"
+    if re.fullmatch(r"cluster( \d+)?", words):
+        return "an earlier result"
+    if len(values) >= 10 and values.nunique() == 2 and set(values) != {0, 1}:
+        return "a category coded as two numbers"
+    return ""
+
+
+def _is_numbering(values: pd.Series, words: str) -> bool:
+    unnamed = words in ("column 1", "")
+    dense = values.is_monotonic_increasing and values.iloc[0] <= 1
+    return values.is_unique and (dense or not unnamed)
+
+
+def _counts_rows(values: pd.Series, first: bool) -> bool:
+    """Does it count up by one, from 0 or 1, or in the first column from a high number?"""
+    counts_up = len(values) >= 4 and (values.diff().iloc[1:] == 1).all()
+    return bool(counts_up and (values.iloc[0] in (0, 1) or first and values.iloc[0] >= 1000))

@@ -1,0 +1,126 @@
+"""What a cell means: a number in some spelling, a missing value, or a word."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course.tables.limits import TableError
+
+MISSING = {"", "na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "missing", "unknown", "?"}
+MISSING |= {"-", "--", "---", "–", "—", ".", "..", "...", "…", "<na>", "nd", "n.d.", "k.a.", "\\n"}
+MISSING |= {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
+
+_SYMBOL = r"\s*(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽%元]|USD|EUR|GBP|CHF)\s*"
+_SYMBOLS_AT_THE_ENDS = re.compile(rf"^([-+]?){_SYMBOL}|{_SYMBOL}$")
+_SPELLINGS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:[1-9]\d{{0,2}}(?:(?:,\d\d)*(?={group}))?(?:[{group}\s'’]\d{{3}})+|\d+)"
+        rf"(?:\{mark}\d*)?|\{mark}\d+)(?:e[-+]?\d+)?|[-+]?inf(?:inity)?",
+        re.IGNORECASE,
+    )
+    for mark, group in [(".", ","), (",", r"\.")]
+}
+_GROUPING = {".": re.compile(r"[,\s'’]"), ",": re.compile(r"[.\s'’]")}
+_CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose zeros or digits
+
+
+def is_missing(cell: Any) -> bool:
+    return cell is None or str(cell).strip().lower() in MISSING
+
+
+@functools.lru_cache(maxsize=2**14)
+def readings(cell: str) -> dict[str, float]:
+    """The cell's value under each decimal mark that makes it a number. "1,234" has two."""
+    text = cell.strip().replace("−", "-")
+    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+        text = "-" + text[1:-1]
+    elif text.endswith("-"):
+        text = "-" + text[:-1]
+    text = _SYMBOLS_AT_THE_ENDS.sub(r"\1", text)
+    found = {
+        mark: float(_GROUPING[mark].sub("", text).replace(",", "."))
+        for mark, spelling in _SPELLINGS.items()
+        if spelling.fullmatch(text)
+    }
+    if len(found) == 2 and "," in text and cell.strip(" -(")[:1] in "$£":
+        del found[","]  # "$1,234" is never a little over one dollar
+    return found
+
+
+def is_number(cell: Any) -> bool:
+    return type(cell) in (int, float) or isinstance(cell, str) and bool(readings(cell))
+
+
+def decimal_mark(spellings: Iterable[dict[str, float]]) -> str | None:
+    """The mark that most cells demand, or None if no cell settles it."""
+    votes = Counter(mark for found in spellings if len(found) == 1 for mark in found)
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def convert_columns(
+    body: pd.DataFrame, mark: str | None, forced: bool, separator: str | None, markers: list[Any]
+) -> tuple[pd.DataFrame, dict[str, pd.Series]]:
+    """The table with its columns of numbers as numbers, and the stray words found in those."""
+    extra = {str(marker).strip().lower() for marker in markers}
+    parsed = {
+        name: cells
+        for name, column in body.items()
+        if (cells := _parse_if_numeric(column, extra)) is not None
+    }
+    mark = mark or decimal_mark(found for cells in parsed.values() for found in cells.values())
+    columns, strays = dict(body.items()), {}
+    for name, cells in parsed.items():
+        own = (None if forced else decimal_mark(cells.values())) or mark
+        own = own or _settle_mark(name, cells, separator)
+        columns[name] = body[name].map({c: found.get(own) for c, found in cells.items()})
+        columns[name] = columns[name].astype(float)
+        words = body[name][body[name].isin([c for c, found in cells.items() if own not in found])]
+        if len(words):
+            strays[name] = words
+    numeric_markers = [found["."] for text in extra if "." in (found := readings(text))]
+    return pd.DataFrame({n: _tidy(c, numeric_markers) for n, c in columns.items()}), strays
+
+
+def _parse_if_numeric(column: pd.Series, extra: set[str]) -> dict[Any, dict[str, float]] | None:
+    """The readings of each different cell, if at least half of the cells are numbers."""
+    if not pd.api.types.is_string_dtype(column.dtype):
+        return None
+    cells = {}
+    for cell in column.dropna().unique():
+        if not isinstance(cell, str):
+            cells[cell] = {".": cell, ",": cell} if is_number(cell) else {}
+        elif _CODE.fullmatch(cell.strip()):
+            return None
+        elif not is_missing(cell) and cell.strip().lower() not in extra:
+            cells[cell] = readings(cell)
+    numbers = column.isin([cell for cell, found in cells.items() if found]).sum()
+    return cells if 2 * numbers >= column.isin(list(cells)).sum() else None
+
+
+def _settle_mark(name: str, cells: dict[Any, dict[str, float]], separator: str | None) -> str:
+    """The mark for a column in a file where nothing shows which is used."""
+    for cell, found in cells.items():
+        # Where commas separate, or no comma is in sight, a point is the decimal mark.
+        doubt = separator == ";" or ("," in str(cell) and separator != ",")
+        if doubt and len(set(found.values())) == 2:
+            raise TableError(
+                f"{cell!r} in column {name!r} could mean {found['.']:g} or {found[',']:g}; "
+                'pass decimal="." for the first or decimal="," for the second.'
+            )
+    return "."
+
+
+def _tidy(column: pd.Series, markers: list[float]) -> pd.Series:
+    """Whole numbers become integers, so that a column's type does not depend on its file."""
+    if column.dtype.kind not in "if":
+        return column.infer_objects()
+    if markers:
+        column = column.mask(column.isin(markers))
+    values = column.to_numpy()
+    whole = (values == np.trunc(values)).all() and (np.abs(values) < 2**53).all()
+    return column.astype("int64") if whole else column

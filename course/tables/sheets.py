@@ -1,0 +1,77 @@
+"""The cells of a workbook: .xlsx, .xls or .ods."""
+
+import re
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from openpyxl.utils import column_index_from_string
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from course.tables.layout import HEAD_ROWS, Row, find_header
+from course.tables.limits import MOST_BYTES, TableError, require_modest_size
+from course.tables.numbers import is_number
+
+CLEAR_LEAD = 3  # a sheet with this many times the numbers of any other is the one meant
+
+
+def is_workbook(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_sheet(
+    path: Path, sheet: str | None, header_row: int | None
+) -> tuple[Row | None, pd.DataFrame, dict[str, Any]]:
+    """The header, the rows below it indexed by their row numbers, and what was understood."""
+    try:
+        _refuse_if_huge_inside(path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            if sheet is not None and sheet not in book.sheet_names:
+                raise TableError(f"There is no sheet {sheet!r}; choose from {book.sheet_names}.")
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            sheets = {name: book.get_sheet_by_name(name) for name in ([sheet] if sheet else shown)}
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise TableError(f"{path.name} cannot be opened as a workbook ({error}).") from error
+    sheet = _main_sheet(sheets)
+    require_modest_size(sheets[sheet].total_height, sheets[sheet].total_width)
+    rows = sheets[sheet].to_python(skip_empty_area=False, empty_as_none=True)
+    header, start = find_header(rows[:HEAD_ROWS], header_row)
+    body = pd.DataFrame(rows[start:], index=range(start + 1, len(rows) + 1))
+    body = body.mask(body == "").dropna(how="all")
+    return header, body, {"sheet": sheet, "header row": start if header else None}
+
+
+def _main_sheet(sheets: dict[str, Any]) -> str:
+    def count_numbers(sheet: Any) -> float:
+        rows = sheet.to_python(nrows=HEAD_ROWS)
+        return (
+            sum(is_number(cell) for row in rows for cell in row) * sheet.height / (len(rows) or 1)
+        )
+
+    counts = {name: count_numbers(sheet) for name, sheet in sheets.items()}
+    if not counts:
+        raise TableError("The workbook has no visible sheet; name a hidden one with sheet=.")
+    best = max(counts, key=counts.__getitem__)
+    rivals = [name for name, count in counts.items() if CLEAR_LEAD * count > counts[best]]
+    if len(rivals) > 1:
+        raise TableError(f"The sheets {rivals} all hold tables; choose one, as in sheet={best!r}.")
+    return best
+
+
+def _refuse_if_huge_inside(path: Path) -> None:
+    """A small file can unpack to gigabytes, or name one far cell that implies billions of others."""
+    if not zipfile.is_zipfile(path):
+        return  # an .xls sheet cannot pass the limits
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+            raise TableError(f"{path.name} unpacks to over the limit of {MOST_BYTES / 1e9:g} GB.")
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/"):
+                xml = archive.read(name)
+                if wide := set(re.findall(rb' r="([A-Z]{2,3})\d+"[^>/]*>', xml)):
+                    last_row = max(map(int, set(re.findall(rb' r="[A-Z]+(\d+)"[^>/]*>', xml))))
+                    require_modest_size(
+                        last_row, max(column_index_from_string(c.decode()) for c in wide)
+                    )

@@ -1,0 +1,403 @@
+# %% [markdown]
+# # 06. Choosing k honestly
+#
+# With the seeds, we knew that there were three varieties. With your own data, nobody will tell you.
+# **How many clusters are there, and are there any at all?**
+#
+# After this lesson you can:
+#
+# - build four ways to choose $k$: the elbow, the silhouette, the gap statistic and stability;
+# - say which of them can answer "there are no clusters";
+# - report a disagreement between them;
+# - tell natural clusters from a useful segmentation.
+#
+# About 60 minutes. You need lessons [04](04_evaluating_clusters.ipynb) and
+# [05](05_pca_and_tsne.ipynb).
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
+from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin, silhouette_score
+from sklearn.preprocessing import StandardScaler
+
+import course
+
+course.use_style()
+K_RANGE = range(1, 7)
+
+
+def fit(X, k):
+    return KMeans(n_clusters=k, n_init=3, random_state=0).fit(X)  # few restarts: we fit a lot
+
+
+# %% [markdown]
+# ## Three test cases
+#
+# Before you trust a method, try it where you know the answer. We use three clear blobs, the wheat seeds,
+# and pure **noise**: points scattered evenly over a square.
+
+
+# %%
+def three_blobs(distance):
+    """Blobs with a standard deviation of 1, on the corners of a triangle with sides this long."""
+    corners = distance * np.array([[-0.5, -0.29], [0.5, -0.29], [0, 0.58]])
+    return np.repeat(corners, 60, axis=0) + np.random.default_rng(0).normal(size=(180, 2))
+
+
+blobs = three_blobs(distance=7)
+seeds = StandardScaler().fit_transform(course.load_seeds().drop(columns="variety"))
+noise = np.random.default_rng(0).uniform(size=(300, 2))
+cases = {"blobs": blobs, "seeds": seeds, "noise": noise}
+
+# %% [markdown]
+# **Predict.** We ask K-Means for three clusters in each. What will it do with the noise?
+
+# %%
+fig, axes = plt.subplots(1, 3, figsize=(9, 3.2))
+for ax, (name, X) in zip(axes, cases.items()):
+    flat = X if X.shape[1] == 2 else PCA(n_components=2).fit_transform(X)
+    course.plot_clusters(flat, fit(X, 3).labels_, ax=ax, size=4)
+    ax.set(title=name if flat is X else f"{name} (PCA map)", xticks=[], yticks=[])
+    ax.set_aspect("equal", adjustable="datalim")
+course.show("Three clusters each in blobs, seeds and noise. Even the noise looks tidily divided.")
+
+# %% [markdown]
+# It makes three tidy clusters, with no complaint. Colour is persuasive: once the points are painted, you
+# see groups. So a picture of the result proves nothing, and we need evidence of another kind.
+#
+# ## Four methods
+#
+# ### The elbow
+#
+# Lesson 04 found the elbow by eye. To make it a rule, compare what each cluster gains with what the next
+# one gains. The elbow is where a large gain is followed by a small one.
+
+
+# %%
+def inertias(X):
+    return pd.Series({k: fit(X, k).inertia_ for k in K_RANGE})
+
+
+def elbow(inertia):
+    gain = -inertia.diff()  # gain[k] is the drop from k - 1 clusters to k
+    return (gain / gain.shift(-1)).idxmax()  # shift(-1) fetches the next gain
+
+
+print(inertias(blobs).round().to_dict())
+print("elbow at", elbow(inertias(blobs)))
+
+# %% [markdown]
+# The inertia plunges until $k = 3$, and then only creeps.
+#
+# ### The silhouette
+#
+# Pick the $k$ with the highest mean silhouette. It needs a neighbouring cluster, so it starts at 2.
+
+
+# %%
+def silhouettes(X):
+    return pd.Series({k: silhouette_score(X, fit(X, k).labels_) for k in K_RANGE[1:]})
+
+
+print(silhouettes(blobs).round(2).to_dict())
+
+# %% [markdown]
+# Again 3. But notice that neither rule *can* answer 1. They assume that there are clusters, and only ask
+# how many.
+#
+# ### The gap statistic
+#
+# The inertia falls with $k$ even in noise. The **gap statistic** asks whether yours falls *more*. It
+# fills a box around your data with random points, clusters those too, and compares:
+#
+# $$\text{gap}(k) = \text{mean of } \log(\text{inertia of noise}) - \log(\text{inertia of the data})$$
+#
+# A difference of logarithms measures a ratio, so the units drop out. We first turn the data to its
+# principal components. That changes no distance, and it makes the box fit snugly.
+
+
+# %%
+def noise_inertias(X, n_sets=8):
+    """One row per set of noise, and one column per k."""
+    turned = PCA().fit_transform(X)
+    low, high = turned.min(axis=0), turned.max(axis=0)
+    rng = np.random.default_rng(1)
+    return pd.DataFrame([inertias(rng.uniform(low, high, turned.shape)) for _ in range(n_sets)])
+
+
+def gaps(X):
+    logs = np.log(noise_inertias(X))
+    error = logs.std(ddof=0) * np.sqrt(1 + 1 / len(logs))  # how much a gap varies by luck
+    return pd.DataFrame({"gap": logs.mean() - np.log(inertias(X)), "error": error})
+
+
+# %%
+fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4))
+lines = left.plot(np.log(noise_inertias(blobs)).T, color="grey", lw=1)
+lines[0].set_label("eight sets of noise")
+left.plot(np.log(inertias(blobs)), "o-", label="the blobs")
+left.set(xlabel="k", ylabel="log of the inertia")
+left.legend()
+blob_gaps = gaps(blobs)
+right.errorbar(blob_gaps.index, blob_gaps["gap"], blob_gaps["error"], marker="o", capsize=4)
+right.set(xlabel="k", ylabel="gap")
+course.show("At k = 3 the blobs' inertia dives far below that of noise, so the gap peaks there.")
+
+# %% [markdown]
+# The gap on the right is the height between the curves on the left. It peaks at 3, where K-Means finds
+# something in the blobs that the noise does not have.
+#
+# The short bars show the **error**: how much the gap would vary by luck. Smaller differences mean little.
+# So we choose the *smallest* $k$ whose gap is within one error of the highest. That can be 1.
+#
+# **Exercise: the gap.** `data` holds one inertia per $k$. `noise` is a NumPy array with one row per noise
+# set and one column per $k$. Return one gap per $k$.
+
+
+# %% tags=["exercise"]
+def gap_values(data, noise):
+    """The gap for each k."""
+    # BEGIN SOLUTION
+    return np.log(noise).mean(axis=0) - np.log(data)
+    # END SOLUTION: return ...
+
+
+course.check("gap_values", gap_values)
+
+# %% [markdown]
+# **Exercise: the rule.** Both arrays start at $k = 1$. Find the highest gap, and subtract its error.
+# Return the smallest $k$ whose gap is at least that.
+
+
+# %% tags=["exercise"]
+def simplest_good_k(gaps, errors):
+    """The smallest k that is within one error of the highest gap."""
+    # BEGIN SOLUTION
+    best = np.argmax(gaps)
+    return np.argmax(gaps >= gaps[best] - errors[best]) + 1
+    # END SOLUTION: return ...
+
+
+course.check("simplest_good_k", simplest_good_k)
+
+# %% [markdown]
+# ### Stability
+#
+# Real groups should turn up again in another sample. So split the rows into two random halves, and fit a
+# model to each. Let both models label *all* the rows, and compare them with the ARI. The mean over several
+# splits is the **stability**. Drawing new samples from your own data like this is called **resampling**.
+
+
+# %%
+def stabilities(X, n_splits=6):
+    rng = np.random.default_rng(0)
+    splits = [np.array_split(rng.permutation(X), 2) for _ in range(n_splits)]
+
+    def stability(k):
+        both = [(fit(a, k).predict(X), fit(b, k).predict(X)) for a, b in splits]
+        return np.mean([adjusted_rand_score(*labelings) for labelings in both])
+
+    return pd.Series({k: stability(k) for k in K_RANGE[1:]})
+
+
+print(stabilities(blobs).round(2).to_dict())
+
+# %% [markdown]
+# With $k = 3$ the halves agree fully. With 2, K-Means must merge two blobs, and luck decides which. With
+# more than 3, luck decides where to cut.
+#
+# **Exercise: has anything changed?** You have last year's centres and this year's. Label the rows of `X`
+# with each set, and return the ARI between the two. `pairwise_distances_argmin(X, centers)` is
+# scikit-learn's assign step.
+
+# %% tags=["claims"]
+assert stabilities(blobs)[3] == 1 and stabilities(blobs).drop(3).max() < 0.9
+
+
+# %% tags=["exercise"]
+def agreement(X, old_centers, new_centers):
+    """The ARI between the groupings of X that the two sets of centres make."""
+    # BEGIN SOLUTION
+    old, new = pairwise_distances_argmin(X, old_centers), pairwise_distances_argmin(X, new_centers)
+    return adjusted_rand_score(old, new)
+    # END SOLUTION: return ...
+
+
+course.check("agreement", agreement)
+
+# %% [markdown]
+# ## The vote
+#
+# Let us put all four to work. **Predict.** They will agree on the blobs. What will each say about the seeds,
+# and about the noise?
+
+
+# %%
+def evidence(X):
+    return gaps(X).assign(inertia=inertias(X), silhouette=silhouettes(X), stability=stabilities(X))
+
+
+def vote(table):
+    bar = table["gap"].max() - table["error"][table["gap"].idxmax()]
+    return {
+        "elbow": elbow(table["inertia"]),
+        "silhouette": table["silhouette"].idxmax(),
+        "gap": table.index[table["gap"] >= bar][0],
+        "stability": table["stability"].idxmax(),
+    }
+
+
+tables = {name: evidence(X) for name, X in cases.items()}
+pd.DataFrame({name: vote(table) for name, table in tables.items()}).T
+
+# %%
+fig, axes = plt.subplots(1, 3, figsize=(9, 3.2), sharex=True)
+for ax, column in zip(axes, ["silhouette", "gap", "stability"]):
+    for (name, table), marker in zip(tables.items(), course.MARKERS):
+        ax.plot(table[column], marker=marker, label=name)
+    ax.set(title=column, xlabel="k", xticks=K_RANGE)
+fig.legend(*axes[0].get_legend_handles_labels(), loc="outside right upper")
+course.show("Three scores against k. Blobs peak sharply at 3. The gap of the noise is flat.")
+
+# %% [markdown]
+# **On the blobs, all agree.** When clusters are this clear, any method will do.
+#
+# **On the seeds, they disagree.** There is a clear division into large and small seeds, and a fainter one
+# within the small. An honest report says so: "two groups, or three that touch". Do not quote only the method
+# that gave the answer you hoped for.
+#
+# **On the noise, three of the four find clusters.** The silhouette reaches 0.40 at $k = 4$, as high as the
+# three clusters of seeds. It is even fairly stable, because a square tends to be cut into quarters. Only the
+# gap says 1, for only the gap asks what noise would score.
+
+# %% tags=["claims"]
+votes = {name: vote(table) for name, table in tables.items()}
+assert set(votes["blobs"].values()) == {3} and set(votes["seeds"].values()) == {2, 3}
+assert votes["noise"] == {"elbow": 4, "silhouette": 4, "gap": 1, "stability": 4}
+says(f"reaches {tables['noise'].silhouette[4]:.2f} at")
+assert abs(tables["noise"].silhouette[4] - tables["seeds"].silhouette[3]) < 0.01
+
+# %% [markdown]
+# ## When does each method notice?
+#
+# Between one cloud and three clear blobs lies a grey zone. In this explorer you pull the blobs apart. The
+# distance is in standard deviations, and a ring marks each method's choice.
+#
+# **Predict.** At what distance will *you* first see three groups? Will the gap be earlier or later?
+
+# %%
+from course.explorers.choosing_k import pull_apart
+
+clouds = {distance: three_blobs(distance) for distance in range(7)}
+found = {d: evidence(clouds[d]) for d in course.progress_bar(clouds, "Weighing the evidence")}
+pull_apart(clouds, found, {d: vote(table) for d, table in found.items()})
+
+# %% [markdown]
+# **Try this.**
+#
+# 1. At distance 0 there is one cloud. The gap says 1. The elbow and the silhouette say 3, as they do at every
+#    distance, so their vote alone tells you nothing. Watch the *height* of their curves.
+# 2. At distance 2 there are three groups, but the gap still says 1. "No evidence of clusters" does not prove
+#    that there are none. They may just overlap too much.
+# 3. From distance 3, all four agree. Can you see the groups yet? By 6, every curve has a sharp corner.
+
+# %% tags=["claims"]
+assert [vote(found[d])["gap"] for d in clouds] == [1, 1, 1, 3, 3, 3, 3]
+assert all(vote(table)["silhouette"] == vote(table)["elbow"] == 3 for table in found.values())
+assert set(vote(found[3]).values()) == {3}
+
+# %% [markdown]
+# ## One function for daily use
+#
+# `course.suggest_k` packs these ideas into one quick call. It chooses by the gap, with two safeguards. A $k$
+# is only a **candidate** if:
+#
+# - its gap beats that of $k = 1$ by clearly more than luck would allow;
+# - no two of its clusters look like halves of one lump. The **separation** measures this: how many standard
+#   deviations lie between the centres of the least separated pair.
+#
+# With no candidate, the answer is 1. Scale your features before you call it.
+
+# %%
+suggestion = course.suggest_k(seeds, max_k=6)
+print(suggestion.verdict)
+suggestion.plot()
+suggestion.table.round(2)
+
+# %% [markdown]
+# The number itself is `suggestion.k`. From four clusters on, the separation falls into the grey band, because
+# K-Means is then slicing through varieties. Now the other two cases.
+
+# %%
+print("Blobs:", course.suggest_k(blobs).verdict)
+print()
+print("Noise:", course.suggest_k(noise).verdict)
+
+# %% [markdown]
+# It is advice, not proof. Like K-Means, it looks for roughly round groups. And because it samples a large
+# table, it can miss a very small group.
+#
+# ## Useful without being natural
+#
+# **Predict.** In lesson 02 we cut the shop's customers into three. What will the verdict be?
+
+# %% tags=["claims"]
+assert (suggestion.k, course.suggest_k(blobs).k, course.suggest_k(noise).k) == (3, 3, 1)
+assert suggestion.table.candidate.tolist() == [False, True, True, False, False, False]
+
+# %%
+habits = pd.read_excel(course.data_path("customers.xlsx"), engine="openpyxl", index_col=0)
+customers = StandardScaler().fit_transform(habits)
+
+print(course.suggest_k(customers, max_k=6).verdict)
+
+# %% [markdown]
+# No natural groups. The customers form one lopsided cloud. (A long thin tail also makes the gap climb with
+# $k$, which is what the remark about the edge has noticed.) Was our work wasted? Look at what the segments
+# tell the shop.
+
+# %%
+segments = KMeans(n_clusters=3, n_init=10, tol=0, random_state=0).fit_predict(customers)
+money = habits["money"].groupby(segments)
+shares = pd.DataFrame({"customers": money.size(), "money spent": money.sum()})
+shares = (100 * shares / shares.sum()).sort_values("customers")
+shares.index = ["best customers", "regulars", "lapsed"]
+
+ax = shares.plot.barh(figsize=(6.4, 3), xlabel="share of the total (%)")
+for bars in ax.containers:
+    ax.bar_label(bars, fmt="%.0f", padding=3)
+course.show("Shares per segment. The few best customers account for a large part of the money.")
+
+# %% [markdown]
+# The best 2% of the customers bring in 23% of the money. That is worth knowing, gap or no gap.
+#
+# People do not come in three heights either, yet shirts in small, medium and large are useful. Such a cut is
+# called a **segmentation**. For a segmentation, choose $k$ by what you can act on: three letters, three
+# segments. Check that it is stable and that each part is big enough to matter. Then report it as a choice you
+# made, not as a discovery.
+
+# %% tags=["claims"]
+says("best {:.0f}% of the customers bring in {:.0f}% of".format(*shares.iloc[0]))
+assert course.suggest_k(customers, max_k=6).k == 1
+assert "edge" in course.suggest_k(customers, max_k=6).verdict
+
+# %% [markdown] tags=["quiz"]
+# ## Quiz
+
+# %% [markdown]
+# ## Recap
+#
+# - K-Means returns clusters even from noise. The elbow, the silhouette and stability then still pick a $k$.
+# - The **gap statistic** compares with noise, so it can answer 1.
+# - **Stability** is needed for trust, but it does not prove that the groups are natural.
+# - When methods disagree, report that. A **segmentation** can be useful without any natural groups.
+#
+# **Further reading.** Tibshirani, Walther and Hastie, "Estimating the number of clusters in a data set via the
+# gap statistic" (2001). Their rule stops at the first $k$ that the next one does not clearly beat, which can be
+# too early when there are many clusters. Von Luxburg, "Clustering stability: an overview" (2010).
+
+# %%
+course.progress("06")

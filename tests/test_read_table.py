@@ -1,0 +1,204 @@
+import csv
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import xlwt
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from course import TableError, inspect_table, read_table
+
+
+@pytest.fixture(scope="module")
+def save(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tables")
+
+    def save(content, name="table.csv"):
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return folder / name
+
+    return save
+
+
+def sample_table(seed, names=("Größe", "poids été"), word="Köln, Süd"):
+    chance = np.random.default_rng(seed)
+    n = chance.integers(4, 30)
+    table = pd.DataFrame(
+        {"id": [f"{i:05}" for i in range(n)], "place": [f"{word} {i}" for i in range(n)]}
+    )
+    table[names[0]] = (chance.normal(size=n) * 10.0 ** chance.integers(0, 7, n)).round(2) + 0.25
+    table[names[1]] = chance.integers(0, 10**6, n)
+    table.loc[chance.integers(0, n), names[0]] = np.nan
+    return table
+
+
+def assert_same(found, expected):
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-12)
+
+
+@settings(max_examples=200)
+@given(
+    seed=st.integers(0, 10**6),
+    separator=st.sampled_from(",;\t|"),
+    marks=st.sampled_from([("", "."), ("", ","), (",", "."), (".", ","), (" ", ","), ("'", ".")]),
+    symbols=st.sampled_from(["{}", "${}", "{} €", "{}%"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252", "gbk"]),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+    top=st.sampled_from(
+        [[], [[]], [["Report for 2026"], []], [["Source", "our shop"], ["Year", "2026"]]]
+    ),
+    missing=st.sampled_from(["", "NA", "n/a", "#N/A", "-", "?", "NULL", " "]),
+    gap=st.sampled_from([[], [[]], [["", "", "", ""]]]),
+)
+def test_any_text_form_reads_back_the_same(
+    save, seed, separator, marks, symbols, encoding, line_end, top, missing, gap
+):
+    chinese = {"names": ("人均收入", "城镇人口"), "word": "北京"}
+    table = sample_table(seed, **(chinese if encoding == "gbk" else {}))
+    symbols = "{}" if encoding == "gbk" and "€" in symbols else symbols
+
+    def spell(number, digits):
+        text = f"{number:,.{digits}f}".translate({ord(","): marks[0], ord("."): marks[1]})
+        return missing if np.isnan(number) else symbols.format(text)
+
+    rows = [[code, place, spell(x, 2), spell(n, 0)] for code, place, x, n in table.values]
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=line_end)
+    writer.writerows([*top, list(table), *rows[:2], *gap, *rows[2:], *gap])
+    assert_same(read_table(save(text.getvalue().encode(encoding))), table)
+
+
+@given(st.integers(0, 10**6), st.sampled_from([" ", "\t"]), st.booleans())
+def test_columns_parted_by_runs_of_whitespace(save, seed, space, header):
+    chance = np.random.default_rng(seed)
+    values = chance.normal(size=(8, 3)).round(3)
+    rows = [["a", "b", "c"]] * header + values.tolist()
+    text = "\n".join(
+        "".join(f"{space * chance.integers(1, 4)}{cell}" for cell in row) for row in rows
+    )
+    assert read_table(save(text)).to_numpy().tolist() == values.tolist()
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 10**6), st.sampled_from([".xlsx", ".xls", ".ods"]), st.integers(0, 3))
+def test_any_workbook_reads_back_the_same(save, seed, suffix, top):
+    table, path = sample_table(seed), save("", "book" + suffix)
+    rows = [["A title"], [], []][:top] + [list(table)] + table.replace(np.nan, None).values.tolist()
+    sheets = {"About": [["Some words", 1]], "Data": rows}
+    if suffix == ".xls":
+        book = xlwt.Workbook()
+        for name, cells in sheets.items():
+            sheet = book.add_sheet(name)
+            for r, row in enumerate(cells):
+                for c, cell in enumerate(row):
+                    sheet.write(r, c, cell)
+        book.save(path)
+    else:
+        with pd.ExcelWriter(path) as writer:
+            for name, cells in sheets.items():
+                pd.DataFrame(cells).to_excel(writer, sheet_name=name, header=False, index=False)
+    assert_same(read_table(path), table)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1,2\n3,5\n", {"column 1": [1, 3], "column 2": [2, 5]}),
+        ("x\n1,5\n\n2,25\n3,5\n", {"x": [1.5, 2.25, 3.5]}),
+        (",a,a,a (2)\n1,2,3,4\n", {"column 1": [1], "a": [2], "a (3)": [3], "a (2)": [4]}),
+        (
+            "land,1990,1991,\nNA,5,6,\nNL,7,8,\n",
+            {"land": ["NA", "NL"], "1990": [5, 7], "1991": [6, 8]},
+        ),
+        ("a,b\n1,2,\n3,4,\n", {"a": [1, 3], "b": [2, 4]}),
+        ("sep=;\na;b\n1;2\n3;4\n", {"a": [1, 3], "b": [2, 4]}),
+        ('a,b\n"x\ny",2\nz,(3)\nw,−4\n', {"a": ["x\ny", "z", "w"], "b": [2, -3, -4]}),
+        ("a;b\n1.234;0,5\n2.000;1\n", {"a": [1234, 2000], "b": [0.5, 1]}),
+        ("a\tb\n$1,234\t1\n$60\t2\n", {"a": [1234, 60], "b": [1, 2]}),
+        ("a,b\n12345678901234567891,1\n2,2\n", {"a": ["12345678901234567891", "2"], "b": [1, 2]}),
+    ],
+)
+def test_particular_layouts(save, text, expected):
+    assert read_table(save(text)).to_dict("list") == expected
+
+
+def test_what_first_appears_far_down_still_counts(save):
+    text = "zip,x\n" + "12345,1.5\n" * 500 + "01234,oops\nNA,NA\n"
+    with pytest.warns(UserWarning, match="'oops' in row 502"):
+        table = read_table(save(text))
+    assert table.zip[500] == "01234" and table.x.count() == 500 and len(table) == 502
+    assert inspect_table(save(text)).original.x[500] == "oops"
+
+
+def test_a_stray_word_in_the_first_row_is_not_a_header(save):
+    with pytest.warns(UserWarning, match="'ten' in row 2"):
+        assert read_table(save("name,x\na,ten\nb,2\nc,3\nd,4\n")).shape == (4, 2)
+
+
+def test_footers_are_left_out_aloud(save):
+    reading = inspect_table(save("name,x\na,1\nb,2\nc,\nTotal,3\n\nFrom our own files\n"))
+    assert reading.table.name.tolist() == ["a", "b", "c"] and len(reading.notes) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "empty"),
+        ("\n \n", "empty"),
+        ("a,b\n", "no rows"),
+        (bytes(range(256)) * 8, "neither text nor a workbook"),
+        (b"PK\x03\x04 broken", "cannot be opened"),
+        ("a,b,c\n1,2,3\n4,5\n6,7,8\n", "Row 3 has 2 cells"),
+        ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "Row 4 has 3 cells"),
+        ("a,b\n1,2,3\n3,4\n5,6\n8,9\n", "Row 2 has 3 cells"),
+        ("a,b\n1,2,3\n4,5,6\n", "Row 2 has 3 cells"),
+        ('a,b\n1,2\n3,"4\n5,6\n', "quotation mark"),
+        ("a,b\nx,y\nz,w\n", "no column of numbers"),
+        ("a,b\n1,2\n3,inf\n", "infinite in row 3"),
+        ("a;b\n1,234;5\n2,000;6\n", "decimal="),
+        ("a;b\n1.234;5\n2.000;6\n", "decimal="),
+    ],
+)
+def test_each_fault_gets_its_sentence(save, content, words):
+    with pytest.raises(TableError, match=words):
+        read_table(save(content))
+
+
+def test_options_settle_doubts(save):
+    path = save("a;b\n1,234;-999\n2,000;inf\n3,000;7\n")
+    assert read_table(path, decimal=",", missing=[-999, "inf"]).sum().tolist() == [6.234, 7]
+    assert read_table(path, decimal=".", missing="inf").a.tolist() == [1234, 2000, 3000]
+    assert list(read_table(save("5,7\n1,2\n"), header_row=1)) == ["5", "7"]
+
+
+def test_two_sheets_of_data_need_a_choice(save):
+    with pd.ExcelWriter(path := save("", "two.xlsx")) as writer:
+        for name, value in [("North", 1), ("South", 2)]:
+            pd.DataFrame({"x": [value] * 5}).to_excel(writer, sheet_name=name, index=False)
+    with pytest.raises(TableError, match="sheet="):
+        read_table(path)
+    assert read_table(path, sheet="South").x.sum() == 10
+
+
+def test_missing_and_oversized_files_are_refused(save, tmp_path, monkeypatch):
+    with pytest.raises(TableError, match="no file"):
+        read_table(tmp_path / "absent.csv")
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(TableError, match="over the limit"):
+        read_table(tmp_path / "far.xlsx")
+
+    monkeypatch.setattr("course.tables.MOST_BYTES", 10_000)
+    monkeypatch.setattr("course.tables.sheets.MOST_BYTES", 10_000)
+    with pytest.raises(TableError, match="over the limit"):
+        read_table(save("1,2\n" * 5000))
+    with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", " " * 100_000)
+    with pytest.raises(TableError, match="unpacks"):
+        read_table(tmp_path / "packed.xlsx")
