@@ -83,13 +83,19 @@ def _reason_to_leave_out(table: pd.DataFrame, name: str) -> str:
         return "an id or code"
     if _counts_rows(values, first=name == table.columns[0]):
         return "row numbers"
-    if _TIME.search(words) and values.min() >= 1800:
+    if _TIME.search(words) and _are_times(values) or re.search(r"(^| )date$|^date ", words):
         return "dates"
     if re.fullmatch(r"cluster( \d+)?", words):
         return "an earlier result"
     if len(values) >= 10 and values.nunique() == 2 and set(values) != {0, 1}:
         return "a category coded as two numbers"
     return ""
+
+
+def _are_times(values: pd.Series) -> bool:
+    """Years, dates such as 20260131, or timestamps, rather than amounts "per year"."""
+    spans = [(1800, 2100), (180001, 210012), (18000101, 21001231), (5e8, 4e9), (5e11, 4e12)]
+    return any(values.between(*span).all() for span in spans)
 
 
 def _is_numbering(values: pd.Series, words: str) -> bool:

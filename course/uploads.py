@@ -1,11 +1,12 @@
 """Bring a file in through the browser, for Binder and other remote kernels."""
 
 import html
-import itertools
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
+
+from course.paths import numbered_names
 
 # Keyed by DATA_FILE, so that an upload outlives Run All, but yields to a newly typed name.
 _uploads: dict[str, Path] = {}
@@ -20,11 +21,8 @@ def keep_upload(name: str, content: bytes) -> Path:
     """Save in the `uploads` folder, under a new name if another file has this one."""
     path = Path("uploads", Path(name).name)
     path.parent.mkdir(exist_ok=True)
-    numbered = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
     target = next(
-        each
-        for each in itertools.chain([path], numbered)
-        if not each.exists() or each.read_bytes() == content
+        each for each in numbered_names(path) if not each.exists() or each.read_bytes() == content
     )
     target.write_bytes(content)
     return target

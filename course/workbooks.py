@@ -3,7 +3,6 @@
 import datetime
 import hashlib
 import io
-import itertools
 import math
 import zipfile
 from collections.abc import Mapping
@@ -13,6 +12,7 @@ from typing import Any
 import pandas as pd
 import xlsxwriter
 
+from course.paths import numbered_names
 from course.waiting import progress_bar
 
 EXCEL_ROWS = 1_048_576
@@ -39,8 +39,7 @@ def write_workbook(path: str | Path, sheets: Mapping[str, pd.DataFrame]) -> Path
         archive.comment = _seal(archive)
 
     path = Path(path)
-    numbered = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
-    target = next(each for each in itertools.chain([path], numbered) if _is_free(each))
+    target = next(each for each in numbered_names(path) if _is_free(each))
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(buffer.getvalue())
     if target != path:

@@ -87,7 +87,11 @@ def test_columns_parted_by_runs_of_whitespace(save, seed, space, header):
 @given(st.integers(0, 10**6), st.sampled_from([".xlsx", ".xls", ".ods"]), st.integers(0, 3))
 def test_any_workbook_reads_back_the_same(save, seed, suffix, top):
     table, path = sample_table(seed), save("", "book" + suffix)
-    rows = [["A title"], [], []][:top] + [list(table)] + table.replace(np.nan, None).values.tolist()
+    rows = (
+        [["A title"] + [None] * 3, [None] * 4, [None] * 4][:top]
+        + [list(table)]
+        + table.replace(np.nan, None).values.tolist()
+    )
     sheets = {"About": [["Some words", 1]], "Data": rows}
     if suffix == ".xls":
         book = xlwt.Workbook()
@@ -116,6 +120,8 @@ def test_any_workbook_reads_back_the_same(save, seed, suffix, top):
             {"land": ["NA", "NL"], "1990": [5, 7], "1991": [6, 8]},
         ),
         ("a,b\n1,2,\n3,4,\n", {"a": [1, 3], "b": [2, 4]}),
+        ("a,b\n12 kg,１\n3.5 kg,2\n", {"a": [12, 3.5], "b": [1, 2]}),
+        ("a,b\n12 kg,1\n3 lb,2\n", {"a": ["12 kg", "3 lb"], "b": [1, 2]}),
         ("sep=;\na;b\n1;2\n3;4\n", {"a": [1, 3], "b": [2, 4]}),
         ('a,b\n"x\ny",2\nz,(3)\nw,−4\n', {"a": ["x\ny", "z", "w"], "b": [2, -3, -4]}),
         ("a;b\n1.234;0,5\n2.000;1\n", {"a": [1234, 2000], "b": [0.5, 1]}),
@@ -138,6 +144,12 @@ def test_what_first_appears_far_down_still_counts(save):
 def test_a_stray_word_in_the_first_row_is_not_a_header(save):
     with pytest.warns(UserWarning, match="'ten' in row 2"):
         assert read_table(save("name,x\na,ten\nb,2\nc,3\nd,4\n")).shape == (4, 2)
+
+
+def test_a_row_of_units_is_left_out_aloud(save):
+    reading = inspect_table(save("x,y\nmm,kg\n1,2\n3,5\n4,9\n"))
+    assert reading.table.to_dict("list") == {"x": [1, 3, 4], "y": [2, 5, 9]}
+    assert "Row 2 holds units" in reading.notes[0]
 
 
 def test_footers_are_left_out_aloud(save):

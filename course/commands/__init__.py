@@ -10,6 +10,12 @@ class Refusal(Exception):
     """A command will not go on, for a reason that the user can act on."""
 
 
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="kmeans-course", description="A course on clustering.")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -26,6 +32,19 @@ def make_parser() -> argparse.ArgumentParser:
         "folder", metavar="FOLDER", nargs="?", type=Path, default="my-lessons",
         help="where your copies live (default: %(default)s)",
     )  # fmt: skip
+
+    grade = commands.add_parser("grade", help="mark a folder of notebooks; runs their code")
+    grade.add_argument("folder", metavar="FOLDER", type=Path)
+    grade.add_argument(
+        "-o", "--output", type=Path, default="grades.csv", help="default: grades.csv"
+    )
+    grade.add_argument("--timeout", type=positive, default=120, help="seconds per notebook (120)")
+    grade.add_argument("--jobs", type=positive, help="notebooks at a time (one per core, up to 8)")
+
+    links = commands.add_parser("links", help="print a table of Binder and JupyterHub links")
+    links.add_argument("repository", metavar="REPOSITORY_URL")
+    links.add_argument("--hub", metavar="JUPYTERHUB_URL", help="add nbgitpuller links for this hub")
+    links.add_argument("--branch", default="main", help="default: main")
 
     build = commands.add_parser("build", help="make the notebooks from their sources (authors)")
     build.add_argument("lessons", metavar="LESSON", nargs="*", help="such as 03 (default: all)")

@@ -19,6 +19,7 @@ from course.commands.editions import (
     make_edition,
     notebook_path,
 )
+from course.commands.slides import add_slide_breaks
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -63,6 +64,7 @@ def build_notebook(source: Path, edition: str) -> str:
         for cell, earlier in zip(notebook.cells, saved.cells, strict=True):
             if has_tag(cell, "nbval-ignore-output") and earlier.outputs:
                 cell.outputs = earlier.outputs
+    add_slide_breaks(notebook)
     content = (nbformat.writes(notebook) + "\n").encode()
     if saved and path.read_bytes() == content:
         return f"unchanged  {path.name} ({edition})"

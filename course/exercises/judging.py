@@ -1,14 +1,14 @@
 """Try a student's answer, and say in words what is wrong with it."""
 
 import copy
-import linecache
-import traceback
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Sequence, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+
+from course.exercises.wording import brief, describe_difference, explain_error, quote_input
 
 Status = Literal["passed", "failed", "not attempted"]
 Same = Callable[[Any, Any], bool]
@@ -83,7 +83,7 @@ def call(answer: Any, *arguments: Any) -> Any:
     try:
         result = answer(*copy.deepcopy(arguments))
     except Exception as error:
-        raise Wrong(explain_error(error) + _quote_input(arguments)) from error
+        raise Wrong(explain_error(error) + quote_input(answer, arguments)) from error
     if result is ...:
         raise NotAttempted
     if result is None:
@@ -94,7 +94,7 @@ def call(answer: Any, *arguments: Any) -> Any:
 def compare(
     answer: Any,
     right: Callable[..., Any],
-    cases: Iterable[tuple[Any, ...]],
+    cases: Sequence[tuple[Any, ...]],
     mistakes: Mapping[str, Any],
     same: Same = close,
 ) -> None:
@@ -107,36 +107,13 @@ def compare(
         got, expected = call(answer, *case), right(*case)
         if _agrees(same, got, right, case):
             continue
-        named = (text for text, wrong in mistakes.items() if _agrees(same, got, wrong, case))
-        diagnosis = next(named, None) or _describe_difference(got, expected)
-        results = f"\nYour result: {_brief(got)}\nExpected:    {_brief(expected)}"
-        raise Wrong(diagnosis + _quote_input(case) + results)
-
-
-def expect(answer: Any, right: Any, mistakes: Mapping[str, Any], same: Same = close) -> None:
-    """Judge an answer that is a value. The message does not give the right one away."""
-    if not _agrees(same, answer, lambda: right, ()):
-        for text, wrong in mistakes.items():
-            if _agrees(same, answer, lambda value: value, (wrong,)):
-                raise Wrong(text)
-        raise Wrong(_describe_difference(answer, right))
-
-
-def explain_error(error: Exception) -> str:
-    """The error with the student's own lines, and none of the course's or a library's."""
-    frames = [
-        (frame.f_globals.get("__name__", ""), frame.f_code, number)
-        for frame, number in traceback.walk_tb(error.__traceback__)
-    ]
-    outside = [module for module, _, _ in frames if not module.startswith("course.")]
-    own = [(code, number) for module, code, number in frames if [module] == outside[:1]]
-    lines = [f"Your code raised {type(error).__name__}: {error}"]
-    for code, number in own[-3:]:
-        text = linecache.getline(code.co_filename, number).strip()
-        lines.append(f"    line {number}, in {code.co_name}:  {text}")
-    if not own:
-        lines.append("Keep the `def` line as the exercise gave it.")
-    return "\n".join(lines)
+        likely = {text: f for text, f in mistakes.items() if _agrees(same, got, f, case)}
+        # One matching result can be a coincidence, so look at the other cases too.
+        certain = [text for text, f in likely.items() if _always_agrees(same, answer, f, cases)]
+        guesses = [f"One guess: {text}" for text in likely]
+        diagnosis = [*certain, *guesses, describe_difference(got, expected)][0]
+        results = f"\n\nYour result: {brief(got)}\nExpected: {brief(expected)}"
+        raise Wrong(diagnosis + quote_input(answer, case) + results)
 
 
 def _agrees(same: Same, got: Any, function: Callable[..., Any], case: tuple[Any, ...]) -> bool:
@@ -146,25 +123,8 @@ def _agrees(same: Same, got: Any, function: Callable[..., Any], case: tuple[Any,
         return False
 
 
-def _describe_difference(got: Any, expected: Any) -> str:
-    shape, wanted = (np.asarray(value, dtype=object).shape for value in (got, expected))
-    if shape == wanted:
-        return "That is not the right result yet."
-    found, needed = (f"shape {each}" if each else "a single value" for each in (shape, wanted))
-    return f"Your result has the wrong form: {found} instead of {needed}."
-
-
-def _quote_input(arguments: tuple[Any, ...]) -> str:
-    return "\nTried on:    " + ", ".join(_brief(argument) for argument in arguments)
-
-
-def _brief(value: Any) -> str:
-    if isinstance(value, np.ndarray | np.generic):
-        if value.size > 24:
-            return f"an array of shape {value.shape}"
-        short: Any = {"float_kind": lambda number: f"{number:.5g}"}
-        return " ".join(np.array2string(np.asarray(value), separator=", ", formatter=short).split())
-    if hasattr(value, "columns"):
-        return f"a table of {len(value)} rows with columns {list(value.columns)}"
-    text = getattr(value, "__name__", None) or " ".join(repr(value).split())
-    return text if len(text) <= 160 else text[:157] + "..."
+def _always_agrees(same: Same, answer: Any, mistake: Any, cases: Sequence[tuple[Any, ...]]) -> bool:
+    try:
+        return all(_agrees(same, call(answer, *case), mistake, case) for case in cases)
+    except (Wrong, NotAttempted):
+        return False

@@ -79,7 +79,8 @@ def cluster_scaled(answer: Any) -> None:
         return np.c_[X[:, :k], np.random.default_rng(k).normal(0, 500, 60)], k
 
     mistakes = {
-        "You forgot to scale, so the feature with the largest numbers decided everything.": fit,
+        "You forgot to scale, so the feature with the largest numbers decided everything. "
+        "(If you scaled by hand: on an array, `mean` and `std` need `axis=0`.)": fit,
         "The number of clusters should be `k`, not always 3.": lambda X, k: fit(X / X.std(0), 3),
     }
     compare(answer, lambda X, k: fit(X / X.std(0), k), [case(3), case(2)], mistakes, same_groups)
@@ -98,6 +99,7 @@ def describe_clusters(answer: Any) -> None:
 
     mistakes = {
         "The means are right. Now add the `size` column.": lambda t, c: t.groupby(c).mean(),
+        "Do not round the means.": lambda t, c: describe(t, c).round(1),
         "Those are medians. A centre is a mean.": lambda t, c: describe(t, c, "median"),
         "Those are sums. A centre is a mean.": lambda t, c: describe(t, c, "sum"),
     }

@@ -47,10 +47,11 @@ def components_needed(answer: Any) -> None:
         "You forgot to scale, so one feature with large numbers holds nearly all the variance.": (
             needed
         ),
+        "`share` runs from 0 to 1, so do not turn the variances into percentages.": lambda *_: 1,
         "One too few: position 0 means one component.": lambda X, s: needed(X / X.std(0), s) - 1,
     }
     X = MIXED * [1000, 1, 1, 1, 1, 1]
-    cases = [(X, 0.95), (X, 0.5), (X[:, 1:], 0.8)]
+    cases = [(X, 0.95), (X, 0.5), (X[:, 1:], 0.8), (X[:, 1:], 0.99)]
     compare(answer, lambda X, share: needed(X / X.std(axis=0), share), cases, mistakes)
 
 

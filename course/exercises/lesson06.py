@@ -16,6 +16,7 @@ def gap_values(answer: Any) -> None:
 
     mistakes = {
         "The sign is reversed: it is noise minus data.": lambda *case: -gap(*case),
+        "Use the natural logarithm, `np.log`.": lambda *case: gap(*case) / np.log(10),
         "You forgot the logarithms.": lambda data, noise: noise.mean(axis=0) - data,
         "Take the logs first, then their mean.": lambda d, noise: np.log(noise.mean(axis=0) / d),
         "Wrong axis: average over the noise sets, to keep one value per k.": (
@@ -45,6 +46,7 @@ def simplest_good_k(answer: Any) -> None:
         "You stopped at the first dip. Compare with the highest gap of all.": (
             lambda g, e: np.argmax(g[:-1] >= g[1:] - e[1:]) + 1
         ),
+        "A gap exactly on the bar counts. Use `>=`.": lambda g, e: first(g, e - 1e-9),
         "Use the error at the highest gap, not each k's own.": (
             lambda g, e: np.argmax(g >= g.max() - e) + 1
         ),
@@ -53,6 +55,7 @@ def simplest_good_k(answer: Any) -> None:
         (np.array([0.1, 0.3, 0.87, 0.85, 0.9]), np.full(5, 0.05)),
         (np.array([0.3, 0.1, 0.2, 0.7, 0.9]), np.array([0.05, 0.05, 0.05, 0.3, 0.05])),
         (np.array([0.1, 0.12, 0.11]), np.full(3, 0.05)),
+        (np.array([0.25, 0.75, 1.0]), np.full(3, 0.25)),
     ]
     compare(answer, first, cases, mistakes)
 

@@ -32,7 +32,7 @@ def medoid(answer: Any) -> None:
 
 
 @exercise(
-    "`X[:, None, :] != X` compares every row with every row, as in lesson 03.",
+    "`answers[:, None, :] != answers` compares every row with every row, as in lesson 03.",
     "That has shape (n, n, d). True counts as 1, so add up along the last axis.",
 )
 def mismatch_costs(answer: Any) -> None:

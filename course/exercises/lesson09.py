@@ -32,13 +32,15 @@ def can_skip(answer: Any) -> None:
     mistakes = {
         "You allowed only for the point's own centre. A rival can come closer too.": rule(1, 0),
         "You allowed only for the rival. The point's own centre can move away too.": rule(0, 1),
+        "No shift was subtracted from the slack.": rule(0, 0),
         "Safe, but too careful: use the shift of the point's own centre once.": rule(0, 2),
         "The rival may be any centre, so allow for the largest shift.": rule(2, 0),
         "That is the reverse: True should mean safe to skip.": lambda *case: ~rule(1, 1)(*case),
     }
     nearest, labels = np.ones(6), np.array([0, 0, 0, 0, 1, 1])
-    second = nearest + [0.15, 0.35, 0.55, 0.7, 0.9, 2.0]
+    second = nearest + [0.15, 0.35, 0.55, 0.7, 0.55, 2.0]
     cases = [(nearest, second, labels, np.array(shifts)) for shifts in ([0.1, 0.5], [0.3, 0, 0.2])]
+    # In neither case does it matter whether a point's own centre is counted among its rivals.
     compare(answer, rule(1, 1), cases, mistakes, same_items)
 
 

@@ -68,10 +68,14 @@ def place_new_rows(answer: Any) -> None:
         "You scaled the new rows by their own mean and spread. Use those of the old rows.": (
             lambda new, old, centers: place(new, new, centers)
         ),
+        "`mean` and `std` need `axis=0`: each column has its own mean and spread.": (
+            lambda new, old, c: pairwise_distances_argmin((new - old.mean()) / old.std(), c)
+        ),
         "You forgot to scale. The centres are in z-scores, and the new rows are not.": (
             lambda new, old, centers: pairwise_distances_argmin(new, centers)
         ),
     }
     old, centers = PETS[["kg", "cm"]].to_numpy(), np.array([[2.0, 1.5], [-0.8, -1], [0.2, 0.7]])
     cases = [(np.array([[3.0, 20], [6, 30], [33, 59]]), old, centers), (old[2:] + 1, old, centers)]
+    cases += [(new * [1, 100], old * [1, 100], centers) for new, _, _ in cases]
     compare(answer, place, cases, mistakes, same_items)

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from course.tables.delimited import read_delimited
-from course.tables.layout import drop_footer, name_columns
+from course.tables.layout import drop_footer, drop_units_row, name_columns
 from course.tables.limits import MOST_BYTES, TableError
 from course.tables.numbers import convert_columns
 from course.tables.sheets import is_workbook, read_sheet
@@ -62,7 +62,9 @@ def inspect_table(
     else:
         header, body, facts = read_delimited(path, header_row, separator, decimal, encoding)
 
-    body, notes = drop_footer(name_columns(body, header))
+    body, notes = drop_units_row(name_columns(body, header))
+    body, footer_notes = drop_footer(body)
+    notes += footer_notes
     if body.empty:
         raise TableError(f"{path.name} has no rows of data.")
     markers = [missing] if isinstance(missing, str | int | float) else list(missing)

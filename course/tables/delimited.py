@@ -30,29 +30,30 @@ def read_delimited(
     encoding: str | None,
 ) -> tuple[Row | None, pd.DataFrame, dict[str, Any]]:
     """The header, the rows below it indexed by their row numbers, and what was understood."""
-    data = path.read_bytes()
-    encoding = (
-        encoding
-        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
-    )
-    if encoding is None:
-        raise TableError(f"{path.name} is neither text nor a workbook; save it as CSV or .xlsx.")
+    text, encoding = _decode(path, encoding)
+    top = "".join(islice(io.StringIO(text[:HEAD_CHARACTERS]), 5 * HEAD_ROWS))
     try:
-        text = data.decode(encoding)
-        top = "".join(islice(io.StringIO(text[:HEAD_CHARACTERS], newline=None), 5 * HEAD_ROWS))
         separator = separator or max(SEPARATORS, key=lambda each: _plausibility(top, each))
         rows = list(islice(_records(*_unmerged(top, separator)), HEAD_ROWS))
         declared = bool(rows) and "".join(rows[0]).lower().startswith("sep=")  # Excel's hint
         header, start = find_header([[], *rows[1:]] if declared else list(rows), header_row)
         body, mark = _read_body(*_unmerged(text, separator), rows, start, header, decimal)
-    except (UnicodeError, LookupError) as error:
-        raise TableError(
-            f"{path.name} is not {encoding} text; pass the right encoding=."
-        ) from error
     except (csv.Error, pd.errors.ParserError) as error:
         raise TableError(f"{path.name} has a quotation mark that is never closed.") from error
     facts = {"encoding": encoding, "separator": separator, "header row": start if header else None}
     return header, body, facts | {"decimal": mark}
+
+
+def _decode(path: Path, encoding: str | None) -> tuple[str, str]:
+    data = path.read_bytes()
+    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    encoding = encoding or guess["encoding"]
+    if encoding is None:
+        raise TableError(f"{path.name} is neither text nor a workbook; save it as CSV or .xlsx.")
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding).read(), encoding  # unifies line ends
+    except (UnicodeError, LookupError) as error:
+        raise TableError(f"{path.name} is not {encoding} text; pass encoding=.") from error
 
 
 def _unmerged(text: str, separator: str) -> tuple[str, str]:
@@ -67,7 +68,7 @@ def _unmerged(text: str, separator: str) -> tuple[str, str]:
 
 
 def _records(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
 
 
 def _plausibility(top: str, separator: str) -> float:
@@ -84,7 +85,9 @@ def _plausibility(top: str, separator: str) -> float:
     ((width, count),) = Counter(map(len, rows)).most_common(1)
     numbers = sum(is_number(cell) or is_missing(cell) for cell in cells) / len(cells)
     unsplit = sum(bool(re.search("[;\t|]", cell)) for cell in cells) / len(cells)
-    evenness = count / len(rows) if width > 1 else numbers
+    evenness = count / len(rows)
+    if width == 1:  # rows that were never split are always even, so ask more of them
+        evenness = all(is_number(c) or is_missing(c) for c in cells[1:]) and "," not in cells[0]
     return 2 * evenness + numbers - unsplit
 
 
@@ -101,7 +104,7 @@ def _read_body(
         return pd.DataFrame(), mark
     width = max(Counter(map(len, sample)).most_common(1)[0][0], len(header or []))
     data = text.encode()
-    require_modest_size(data.count(b"\n") or data.count(b"\r"), width)
+    require_modest_size(data.count(b"\n"), width)
     numeric = [
         column
         for column in range(width)
@@ -132,10 +135,9 @@ def _read_body(
     except pd.errors.ParserError:
         _filled_rows(text, delimiter, start, width, header)  # names the row, if one is ragged
         raise
-    doubtful = body[width - 1].isna().any() or body[width - 1].dtype.kind not in "if"
-    filled = None
-    if len(sample[0]) != width or len(header or sample[0]) != width or doubtful:
-        filled = _filled_rows(text, delimiter, start, width, header)
+    # A short or empty row leaves the last column blank, so most files need no second look.
+    even = len(sample[0]) == len(header or sample[0]) == width and body[width - 1].notna().all()
+    filled = None if even else _filled_rows(text, delimiter, start, width, header)
     if codes := _may_be_codes(body, data, delimiter):
         body[codes] = parse([], codes)
     body.index = pd.RangeIndex(start + 1, start + 1 + len(body))
@@ -171,7 +173,7 @@ def _may_be_codes(body: pd.DataFrame, data: bytes, delimiter: str) -> list[int]:
     whole = [
         c for c, v in body.items() if v.dtype.kind in "iuf" and not (v[:HEAD_ROWS] % 1 > 0).any()
     ]
-    starts = {re.escape(delimiter).encode() if column else b"[\r\n]" for column in whole}
+    starts = {re.escape(delimiter).encode() if column else b"\n" for column in whole}
     if any(re.search(start + b' *"?0[0-9]', data) for start in starts) or re.match(
         b'"?0[0-9]', data
     ):

@@ -95,6 +95,20 @@ def name_columns(body: pd.DataFrame, header: Row | None) -> pd.DataFrame:
     return body[kept].set_axis(list(names), axis=1)
 
 
+def drop_units_row(body: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Leave out a second header row, such as one of units, with a note."""
+    rows = (
+        body.head(HEAD_ROWS).astype(object).where(lambda cells: cells.notna(), None).values.tolist()
+    )
+    cells = [rows[0][column] for column in _numeric_columns(rows[1:])] if rows else []
+    words = [str(cell) for cell in cells if not is_missing(cell)]
+    if any(map(is_number, cells)) or not (len(words) > 1 or "".join(words).startswith(("(", "["))):
+        return body, []
+    return body.iloc[1:], [
+        f"Row {body.index[0]} holds units such as {words[0]!r}, and is left out."
+    ]
+
+
 def drop_footer(body: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Leave out remarks and a row of totals below the table, with a note for each."""
     notes: list[str] = []

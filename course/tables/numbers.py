@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -15,7 +16,7 @@ MISSING = {"", "na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "missin
 MISSING |= {"-", "--", "---", "–", "—", ".", "..", "...", "…", "<na>", "nd", "n.d.", "k.a.", "\\n"}
 MISSING |= {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
 
-_SYMBOL = r"\s*(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽%元]|USD|EUR|GBP|CHF)\s*"
+_SYMBOL = r"\s*(?:[A-Z]{0,2}\$|[€£¥₹₩₽%元]|USD|EUR|GBP|CHF)\s*"
 _SYMBOLS_AT_THE_ENDS = re.compile(rf"^([-+]?){_SYMBOL}|{_SYMBOL}$")
 _SPELLINGS = {
     mark: re.compile(
@@ -26,6 +27,7 @@ _SPELLINGS = {
     for mark, group in [(".", ","), (",", r"\.")]
 }
 _GROUPING = {".": re.compile(r"[,\s'’]"), ",": re.compile(r"[.\s'’]")}
+_WITH_UNIT = re.compile(r"((?!0\d).*\d)\s*([^\W\d]{1,6}(?:/[^\W\d]{1,3})?|°[CF]?)")
 _CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose zeros or digits
 
 
@@ -36,7 +38,7 @@ def is_missing(cell: Any) -> bool:
 @functools.lru_cache(maxsize=2**14)
 def readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that makes it a number. "1,234" has two."""
-    text = cell.strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
     elif text.endswith("-"):
@@ -98,8 +100,21 @@ def _parse_if_numeric(column: pd.Series, extra: set[str]) -> dict[Any, dict[str,
             return None
         elif not is_missing(cell) and cell.strip().lower() not in extra:
             cells[cell] = readings(cell)
+    if not any(cells.values()):
+        cells = _without_common_unit(list(cells)) or cells
     numbers = column.isin([cell for cell, found in cells.items() if found]).sum()
     return cells if 2 * numbers >= column.isin(list(cells)).sum() else None
+
+
+def _without_common_unit(cells: list[Any]) -> dict[Any, dict[str, float]] | None:
+    """The readings of cells such as "12 kg", if all of them have the same unit."""
+    units, found = set(), {}
+    for cell in cells:
+        if not (parts := _WITH_UNIT.fullmatch(str(cell).strip())):
+            return None
+        units.add(parts[2])
+        found[cell] = readings(parts[1])
+    return found if len(units) == 1 else None
 
 
 def _settle_mark(name: str, cells: dict[Any, dict[str, float]], separator: str | None) -> str:

@@ -31,7 +31,8 @@ def read_sheet(
             if sheet is not None and sheet not in book.sheet_names:
                 raise TableError(f"There is no sheet {sheet!r}; choose from {book.sheet_names}.")
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            sheets = {name: book.get_sheet_by_name(name) for name in ([sheet] if sheet else shown)}
+            names = [sheet] if sheet else shown
+            sheets = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in names}
     except (CalamineError, zipfile.BadZipFile) as error:
         raise TableError(f"{path.name} cannot be opened as a workbook ({error}).") from error
     sheet = _main_sheet(sheets)

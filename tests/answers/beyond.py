@@ -91,6 +91,7 @@ ANSWERS = {
     "place_new_rows": (
         lambda new, old, c: cdist(StandardScaler().fit(old).transform(new), c).argmin(1),
         {
+            "axis=0": lambda new, old, c: vq((new - np.mean(old)) / np.std(old), c)[0],
             "their own mean": lambda new, old, c: vq(zscore(new), c)[0],
             "forgot to scale": lambda new, old, c: vq(new, c)[0],
         },

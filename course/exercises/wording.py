@@ -1,0 +1,62 @@
+"""Put inputs, results and errors into words that a beginner can read."""
+
+import inspect
+import linecache
+import traceback
+from typing import Any
+
+import numpy as np
+
+
+def explain_error(error: Exception) -> str:
+    """The error with the student's own lines, and none of the course's or a library's."""
+    frames = [
+        (frame.f_globals.get("__name__", ""), frame.f_code, number)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+    ]
+    outside = [module for module, _, _ in frames if not module.startswith("course.")]
+    own = [(code, number) for module, code, number in frames if [module] == outside[:1]]
+    lines = [f"Your code raised {type(error).__name__}: {error}"]
+    for code, number in own[-3:]:
+        text = linecache.getline(code.co_filename, number).strip()
+        lines.append(f"    line {number}, in {code.co_name}:  {text}")
+    if not own:
+        lines.append("Keep the `def` line as the exercise gave it.")
+    if "bitwise_xor" in str(error) or "for ^" in str(error):
+        lines.append("In Python, a square is written `** 2`, not `^ 2`.")
+    return "\n".join(lines)
+
+
+def describe_difference(got: Any, expected: Any) -> str:
+    try:
+        shape, wanted = np.shape(got), np.shape(expected)
+    except ValueError:
+        return "The parts of your result have different lengths."
+    if shape == wanted:
+        return "That is not the right result yet."
+    found, needed = (f"shape {each}" if each else "a single value" for each in (shape, wanted))
+    return f"Your result has the wrong form: {found} instead of {needed}."
+
+
+def quote_input(answer: Any, arguments: tuple[Any, ...]) -> str:
+    """The arguments, under the names that the student's function has for them."""
+    names = inspect.getargs(answer.__code__).args if inspect.isfunction(answer) else []
+    names += ["input"] * len(arguments)
+    pairs = zip(names, arguments, strict=False)
+    return "\n\nTried with:" + "".join(f"\n    {name} = {brief(value)}" for name, value in pairs)
+
+
+def brief(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        text = "[" + ", ".join(map(brief, value[:12])) + (", ...]" if len(value) > 12 else "]")
+    elif hasattr(value, "columns"):
+        text = "a table with " + ", ".join(f"{name} {brief(value[name])}" for name in value.columns)
+    elif hasattr(value, "dtype") or isinstance(value, float):
+        array = np.asarray(value)
+        short: Any = {"float_kind": lambda number: f"{number:.6g}"}
+        text = np.array2string(array, separator=", ", formatter=short, threshold=30, edgeitems=2)
+        text += f" (shape {array.shape})" if array.size > 30 else ""
+    else:
+        text = repr(value)
+    text = " ".join(text.split())
+    return text if len(text) <= 240 else text[:237] + "..."
