@@ -21,6 +21,8 @@ REFERENCES = 10
 GAP_MARGIN = 0.05
 # The halves of one bell-shaped cloud have a separation of 2.65, and of a flat one 3.46.
 LEAST_SEPARATION = 3.3
+# A tiny cluster hints at a long tail, whose slices pass that test by luck.
+TINY, LEAST_SEPARATION_IF_TINY = 0.02, 4.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,10 +52,13 @@ def suggest_k(X: ArrayLike, max_k: int = 10) -> Suggestion:
     if n_used < n_rows:
         points = points[chance.choice(n_rows, n_used, replace=False)]
     top_k = max(1, min(max_k, n_used // 3, len(np.unique(points, axis=0))))
-    table = _weigh_evidence(points, top_k, chance, show_progress=n_used < n_rows)
+    table = _weigh_evidence(
+        _unrounded(points, chance), top_k, chance, show_progress=n_used < n_rows
+    )
 
     beats_one = table["gap"] - table["gap"][1] > 3 * table["gap_error"] + GAP_MARGIN
-    table["candidate"] = beats_one & (table["separation"] > LEAST_SEPARATION)
+    needed = np.where(table["smallest_share"] < TINY, LEAST_SEPARATION_IF_TINY, LEAST_SEPARATION)
+    table["candidate"] = beats_one & (table["separation"] > needed)
     gaps = table["gap"][table["candidate"]]
     k = 1
     if len(gaps):
@@ -62,7 +67,12 @@ def suggest_k(X: ArrayLike, max_k: int = 10) -> Suggestion:
 
     sentences = _judge(table, k)
     still_rising = beats_one[top_k] and table["gap"].idxmax() == top_k
-    if top_k == max_k and (k == top_k or still_rising):
+    if top_k == max_k and still_rising and k == 1:
+        sentences.append(
+            "The gap is still rising at the edge of the range. That can mean a long tail, "
+            "or many small groups, which a larger max_k would find."
+        )
+    elif top_k == max_k and (k == top_k or still_rising):
         sentences.append(
             f"The gap is at its best at the edge of the range tried, k = {top_k}, "
             "so a larger max_k may find more groups."
@@ -85,13 +95,26 @@ def _checked(X: ArrayLike, max_k: int) -> np.ndarray:
     return points.reshape(len(points), -1)
 
 
+def _unrounded(points: np.ndarray, chance: np.random.Generator) -> np.ndarray:
+    """Spread counts and ratings over their step, or each repeated value would be a cluster."""
+    points = points.copy()
+    for column in points.T:
+        values, which = np.unique(column, return_inverse=True)
+        if 1 < len(values) <= len(column) / 4:
+            steps = np.diff(values)
+            around = np.r_[steps[0], steps, steps[-1]]
+            width = np.minimum(around[:-1], around[1:])  # the step to the nearer neighbour
+            column += width[which] * chance.uniform(-0.5, 0.5, len(column))
+    return points
+
+
 def _weigh_evidence(
     points: np.ndarray, top_k: int, chance: np.random.Generator, show_progress: bool
 ) -> pd.DataFrame:
     points = points - points[0]
     unit = float(np.abs(points).max()) or 1.0
     points = points / unit - (points / unit).mean(axis=0)
-    # Turned to its principal components, the data fits snugly in a box.
+    # Turned to its principal components, long and tilted data fits a box much better.
     points = points @ np.linalg.svd(points, full_matrices=False).Vh.T
     low, high = points.min(axis=0), points.max(axis=0)
 
@@ -159,6 +182,8 @@ def _judge(table: pd.DataFrame, k: int) -> list[str]:
     sentences = [f"The evidence points to {k} clusters. {quality} (silhouette {silhouette:.2f})."]
     if (favourite := table["silhouette"].idxmax()) != k:
         sentences.append(f"The silhouette alone would choose {favourite}, so look at both.")
-    if table["smallest_share"][k] < 0.02:
-        sentences.append("The smallest holds under 2% of the rows, and may only be outliers.")
+    if table["smallest_share"][k] < TINY:
+        sentences.append(
+            f"The smallest holds under {TINY:.0%} of the rows, and may only be outliers."
+        )
     return sentences

@@ -49,6 +49,19 @@ def test_unit_and_origin_do_not_matter(kmeans, factor, offset):
     assert np.allclose((moved.centers - offset) / factor, plain.centers, atol=0.01)
 
 
+@given(arrays(float, (9, 1), elements=st.sampled_from([0.1, 0.7])), st.integers(2, 5))
+def test_more_clusters_than_different_points_cost_nothing(kmeans, X, k):
+    result = kmeans(X, X[:k])
+    assert len(set(result.labels)) == k and result.inertia < 1e-20
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_a_start_far_beyond_the_data(kmeans):
+    X = cloud(2)
+    near, beyond = (kmeans(X, [X[0], X[1], [size] * 3]) for size in (1e3, 1e200))
+    assert np.array_equal(near.labels, beyond.labels)
+
+
 def test_small_integers_do_not_wrap_and_inputs_are_untouched(kmeans):
     X, start = np.array([[0], [1], [250], [255]], np.uint8), np.array([[0], [200]], np.uint8)
     result = kmeans(X, start)

@@ -9,6 +9,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 NO_CLUSTERS = {
     "gaussian": lambda chance, n, d: chance.normal(size=(n, d)),
     "correlated": lambda chance, n, d: chance.normal(size=(n, d)) @ chance.normal(size=(d, d)),
+    "ratings": lambda chance, n, d: chance.integers(1, 6, (n, d)),
+    "counts": lambda chance, n, d: chance.poisson(2, (n, d)),
     "box": lambda chance, n, d: chance.uniform(size=(n, d)) * chance.uniform(1, 5, d),
 }
 
@@ -57,7 +59,8 @@ def test_unit_and_origin_do_not_matter(change):
 
 
 @pytest.mark.parametrize(
-    ("X", "k"), [([[1, 2]], 1), (np.ones((40, 3)), 1), ([0, 1, 5], 1), ([0, 5, 9] * 30, 3)]
+    ("X", "k"),
+    [([[1, 2]], 1), (np.ones((40, 3)), 1), ([0, 1, 5], 1), ([0, 1, 50, 51, 90, 91] * 30, 3)],
 )
 def test_few_different_rows(X, k):
     assert suggest_k(X).k == k

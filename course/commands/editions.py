@@ -49,7 +49,7 @@ def make_edition(source: Path, edition: str) -> NotebookNode:
             continue
         cell.metadata = {key: cell.metadata[key] for key in ["tags"] if key in cell.metadata}
         cell.source = SOLUTION.sub(r"\1\3" if edition == "student" else r"\2", cell.source)
-        cells.append(cell)
+        cells += _split_at_headings(cell) if cell.cell_type == "markdown" else [cell]
         if has_tag(cell, "quiz"):
             cells += _quiz_cells(lesson, edition)
     cells.append(_links_cell(source))
@@ -63,6 +63,11 @@ def make_edition(source: Path, edition: str) -> NotebookNode:
 
 def title_of(source: Path) -> str:
     return read_source(source)[0].source.splitlines()[0].removeprefix("# ")
+
+
+def _split_at_headings(cell: NotebookNode) -> list[NotebookNode]:
+    """A section gets cells of its own, so that it can start a slide and be folded away."""
+    return [new_markdown_cell(part) for part in re.split(r"(?<=[.|?)*$])\n\n(?=##+ )", cell.source)]
 
 
 def _quiz_cells(lesson: str, edition: str) -> list[NotebookNode]:

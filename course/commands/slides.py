@@ -1,4 +1,4 @@
-"""Break an executed lesson into slides that fit a 1920 by 1080 projector.
+"""Break an executed lesson into slides that fit 1280 by 720 pixels: a projector, zoomed to be legible.
 
 The heights are estimates of what jupyterlab-deck draws. tests/browser checks the real ones.
 """
@@ -11,18 +11,32 @@ import re
 from nbformat import NotebookNode
 from PIL import Image
 
-SLIDE_HEIGHT = 900  # all heights are in pixels
-CELL_MARGIN = 30
-PROSE_LINE, PROSE_WIDTH = 30, 150  # width in characters
-CODE_LINE = 22
-TABLE_ROW = 36
+SLIDE_HEIGHT = 610  # all heights are in pixels
+CELL_MARGIN = 20
+PROSE_LINE, PROSE_WIDTH = 26, 125  # width in characters
+CODE_LINE = 17
+TABLE_ROW = 26
+
+# jupyterlab-deck applies these rules, from the notebook's metadata, only while presenting.
+PRESENTING = {
+    "": {"--jp-content-font-size1": "16px"},
+    # The room for scrolling past the end of a notebook would push each slide out of view.
+    ".jp-WindowedPanel-outer::after": {"display": "none !important"},
+    ".jp-CodeCell:has(.jp-OutputArea img) .jp-Cell-inputWrapper": {"display": "none"},
+}
 
 
 def add_slide_breaks(notebook: NotebookNode) -> None:
     """Start a slide at each heading, after each question to the class, and when one is full."""
+    rules = {
+        f"body[data-jp-deck-mode='presenting'] & {k}".strip(): v for k, v in PRESENTING.items()
+    }
+    notebook.metadata["@deathbeds/jupyterlab-fonts"] = {"styles": {":root": rules}}
     used, question_asked = 0, False
     for cell in notebook.cells:
-        height = CELL_MARGIN + (_prose_height if cell.cell_type == "markdown" else _code_height)(cell)
+        height = CELL_MARGIN + (_prose_height if cell.cell_type == "markdown" else _code_height)(
+            cell
+        )
         heading = cell.cell_type == "markdown" and cell.source.startswith("#")
         starts = heading or question_asked or used + height > SLIDE_HEIGHT
         cell.metadata.slideshow = {"slide_type": "slide" if starts else ""}
@@ -44,7 +58,8 @@ def _prose_height(cell: NotebookNode) -> int:
 
 
 def _code_height(cell: NotebookNode) -> int:
-    height = CODE_LINE * (cell.source.count("\n") + 1)
+    hidden = "<img" in str(cell.outputs)
+    height = 0 if hidden else CODE_LINE * (cell.source.count("\n") + 2)
     for output in cell.outputs:
         page = output.get("data", {}).get("text/html", "")
         text = output.get("text") or output.data["text/plain"]

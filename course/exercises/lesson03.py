@@ -93,7 +93,7 @@ def my_update(answer: Any) -> None:
     "No distance there is below `best`, so the `if` is never true.",
     "Start `best` at something that every number is below: `np.inf`.",
 )
-def mended_assign(answer: Any) -> None:
+def fixed_assign(answer: Any) -> None:
     def capped(limit: float) -> Any:
         return lambda X, c: np.where(squares(X, c).min(1) < limit, squares(X, c).argmin(1), 0)
 

@@ -38,7 +38,7 @@ def can_skip(answer: Any) -> None:
         "That is the reverse: True should mean safe to skip.": lambda *case: ~rule(1, 1)(*case),
     }
     nearest, labels = np.ones(6), np.array([0, 0, 0, 0, 1, 1])
-    second = nearest + [0.15, 0.35, 0.55, 0.7, 0.55, 2.0]
+    second = nearest + [0.15, 0.35, 0.45, 0.7, 0.55, 2.0]
     cases = [(nearest, second, labels, np.array(shifts)) for shifts in ([0.1, 0.5], [0.3, 0, 0.2])]
     # In neither case does it matter whether a point's own centre is counted among its rivals.
     compare(answer, rule(1, 1), cases, mistakes, same_items)

@@ -11,17 +11,17 @@ PETS["years"] = [2.0, 14, 3, 5, 13, 4]
 
 
 @exercise(
-    "`table.median()` gives one value per column, and ignores the gaps.",
+    "`table.median()` gives one value per column, and ignores missing values.",
     "`table.fillna(values)` fills each column with its own value, and returns a new table.",
 )
-def fill_gaps(answer: Any) -> None:
+def fill_missing(answer: Any) -> None:
     mistakes = {
-        "You dropped the rows with gaps. Every row should stay.": lambda t: t.dropna(),
+        "You dropped the incomplete rows. Every row should stay.": lambda t: t.dropna(),
         "Those are means, which one extreme row can drag. Use medians.": lambda t: t.fillna(
             t.mean()
         ),
         "Zero is a value, and often an extreme one. Use medians.": lambda t: t.fillna(0),
-        "The gaps are still there. `fillna` returns a new table: return that.": lambda t: t,
+        "The values are still missing. `fillna` returns a new table: return that.": lambda t: t,
     }
     gappy = PETS.mask(np.eye(6, 3, dtype=bool))
     compare(answer, lambda t: t.fillna(t.median()), [(gappy,), (gappy[["kg"]],)], mistakes)

@@ -13,6 +13,13 @@ from course.explorers.base import Explorer, slider
 from course.plots import COLORS, frame_points, plot_clusters
 
 
+STARTS = {
+    "best of 5": {"init": "k-means++", "n_init": 5},
+    "k-means++": {"init": "k-means++", "n_init": 1},
+    "random": {"init": "random", "n_init": 1},
+}
+
+
 def choices_explorer(
     Z: np.ndarray, flat: np.ndarray, names: Sequence[str], labels: np.ndarray
 ) -> Explorer:
@@ -25,7 +32,7 @@ def choices_explorer(
     def refit(k: int, init: str, without: str) -> tuple[np.ndarray, float]:
         kept = Z if without == "nothing" else np.delete(Z, droppable.index(without), axis=1)
         k = min(k, len(set(map(bytes, np.ascontiguousarray(kept)))))
-        found = KMeans(k, init=init, n_init=1, random_state=0).fit(kept).labels_
+        found = KMeans(k, random_state=0, **STARTS[init]).fit(kept).labels_
         # Number the new clusters after the old, so that each keeps its colour.
         shared = np.zeros((k, max(k, chosen_k)))
         np.add.at(shared, (found, labels), 1)
@@ -44,11 +51,11 @@ def choices_explorer(
         shares = 100 * np.bincount(found) / len(found)
         colors = [COLORS[j % len(COLORS)] for j in range(len(shares))]
         bars.vlines(range(len(shares)), 0, shares, lw=130 / top_k, colors=colors)
-        return f"One run on {len(Z)} rows: {same:.0%} of them stay in their cluster."
+        return f"Refitted on {len(Z)} rows: {same:.0%} of them stay in their cluster."
 
     controls = {
         "k": slider("k", range(2, top_k + 1), min(max(chosen_k, 2), top_k)),
-        "init": slider("init", ["k-means++", "random"]),
+        "init": slider("init", STARTS),
         "without": slider("leave out", ["nothing", *droppable]),
     }
     description = "A PCA map of the refitted clusters, beside a bar for the size of each."

@@ -92,7 +92,7 @@ def kmeans_explorer(X: np.ndarray, axis_labels: list[str]) -> Explorer:
     controls = {
         "k": slider("k", range(2, 9), 3),
         "init": slider("init", ["k-means++", "random", "crowded"], "random"),
-        "seed": slider("seed", range(20)),
+        "seed": slider("random seed", range(20)),
         "iteration": slider("iteration", range(MOST_ITERATIONS + 1), MOST_ITERATIONS),
     }
     frame = _two_panels(X, axis_labels, "iteration", MOST_ITERATIONS, ylim=(0, 1500))
@@ -141,7 +141,7 @@ def run_your_steps(
 
     controls = {
         "k": slider("k", range(2, 7), 3),
-        "seed": slider("seed", range(10)),
+        "seed": slider("random seed", range(10)),
         "iteration": slider("iteration", range(16), 3),
     }
     frame = _two_panels(X, axis_labels, "iteration", 15, ylim=(0, 1500))

@@ -6,7 +6,8 @@
 # method.
 #
 # It is for you if you know basic Python (lists, loops, functions) and school algebra. You need no
-# machine learning. We explain NumPy, pandas and scikit-learn as we meet them.
+# machine learning. We explain NumPy, pandas and scikit-learn as we meet them. You may skip
+# over the code that only draws figures.
 #
 # This page takes **five minutes**. It checks your set-up and shows how exercises work.
 

@@ -167,10 +167,10 @@ course.show("Six points, A to F. A dashed right triangle, 4 wide and 3 high, joi
 # The double bars are short for "the length of". NumPy does arithmetic on all the features at once:
 
 # %%
-a, d = points[0], points[3]
-print("differences:", d - a)
-print("squared:    ", (d - a) ** 2)
-print("added up:   ", ((d - a) ** 2).sum())
+a, b = points[0], points[3]  # A and D
+print("differences:", b - a)
+print("squared:    ", (b - a) ** 2)
+print("added up:   ", ((b - a) ** 2).sum())
 print("root:       ", np.sqrt(25))
 
 # %% [markdown]
@@ -265,7 +265,7 @@ print("inertia:  ", squared.sum())
 # %% tags=["claims"]
 says(f"The total is {' + '.join(map(str, squared))} = {squared.sum()}.")
 assert np.array_equal(centers, [centroid(points[labels == j]) for j in (0, 1)])
-assert distance(a, d) == 5
+assert distance(a, b) == 5
 
 # %% [markdown]
 # Why square? It makes one far point cost more than several near ones: a point 3 units away adds 9,
@@ -345,36 +345,8 @@ says(f"in {2**5 - 1} ways", f"a number with {len(str((3**210 - 3 * 2**210 + 3) /
 #
 # One round of both steps is an **iteration**. The name says what you end up with: $k$ means.
 #
-# **Predict.** Start with centres on A and C. Which points join A? Where do the centres move? Does
-# any point then change its mind? Try it on paper first.
-
-# %%
-centers = points[[0, 2]]  # the guess: A and C
-fig, axes = plt.subplots(1, 3, figsize=(9, 3.1), sharex=True, sharey=True)
-for iteration, ax in enumerate(axes):
-    labels = np.array([((centers - p) ** 2).sum(axis=1).argmin() for p in points])  # assign
-    inertia = ((points - centers[labels]) ** 2).sum()
-    course.plot_links(points, centers[labels], ax=ax)
-    course.plot_clusters(points, labels, centers, ax=ax, size=8)
-    for name, (x, y) in zip(names, points):
-        ax.text(x + 0.3, y + 0.3, name)
-    ax.set(title=f"iteration {iteration}: inertia {inertia:.1f}", xlabel="x", aspect="equal")
-    centers = np.array([points[labels == j].mean(axis=0) for j in range(2)])  # update
-axes[0].set(ylabel="y", xlim=(0, 9), ylim=(0, 8))
-course.show("Three stages of K-Means on the six points. C starts as a triangle, then turns circle.")
-
-# %% [markdown]
-# On the left, only B joins A, and the inertia is 70. The update moves the centres to (1, 2) and
-# (6.25, 4.25). In the middle, C finds that its old centre has left it behind, and it changes
-# cluster. After one more update, on the right, nobody changes. We say that K-Means has
-# **converged**. From a poor guess, it has reached our grouping with inertia 20.
-#
 # **Exercise: nearest centre.** This is the heart of the assign step. Return the *row number* of
 # the centre nearest to one point. `np.argmin` gives the position of the smallest value in a list.
-
-# %% tags=["claims"]
-says("({}, {})".format(*points[2:].mean(axis=0)), f"grouping with inertia {inertia:g}")
-assert [ax.get_title()[-4:] for ax in axes] == ["70.0", "26.4", "20.0"]
 
 
 # %% tags=["exercise"]
@@ -386,6 +358,45 @@ def nearest_center(point, centers):
 
 
 course.check("nearest_center", nearest_center)
+
+# %% [markdown]
+# **Predict.** Start with centres on A and C. Which points join A? Where do the centres move? Does
+# any point then change its mind? Try it on paper first.
+
+# %%
+from sklearn.metrics import pairwise_distances_argmin  # the nearest centre, for every point
+
+centers = points[[0, 2]]  # the guess: A and C
+stages = []
+for _ in range(3):
+    labels = pairwise_distances_argmin(points, centers)  # 1. assign
+    stages.append((labels, centers))
+    print("centres", centers.tolist(), "give labels", labels)
+    centers = np.array([points[labels == j].mean(axis=0) for j in range(2)])  # 2. update
+
+# %%
+fig, axes = plt.subplots(1, 3, figsize=(9, 3.1), sharex=True, sharey=True)
+for iteration, ax in enumerate(axes):
+    labels, centers = stages[iteration]
+    inertia = ((points - centers[labels]) ** 2).sum()
+    course.plot_links(points, centers[labels], ax=ax)
+    course.plot_clusters(points, labels, centers, ax=ax, size=8)
+    for name, (x, y) in zip(names, points):
+        ax.text(x + 0.3, y + 0.3, name)
+    ax.set(title=f"iteration {iteration}: inertia {inertia:.1f}", xlabel="x", aspect="equal")
+axes[0].set(ylabel="y", xlim=(0, 9), ylim=(0, 8))
+course.show("Three stages of K-Means on the six points. C starts as a triangle, then turns circle.")
+
+# %% [markdown]
+# On the left, only B joins A, and the inertia is 70. The update moves the centres to (1, 2) and
+# (6.25, 4.25). In the middle, C finds that its old centre has left it behind, and it changes
+# cluster. After one more update, on the right, nobody changes. We say that K-Means has
+# **converged**. From a poor guess, it has reached our grouping with inertia 20.
+
+# %% tags=["claims"]
+says("({}, {})".format(*points[2:].mean(axis=0)), f"grouping with inertia {inertia:g}")
+assert [ax.get_title()[-4:] for ax in axes] == ["70.0", "26.4", "20.0"]
+
 
 # %% [markdown]
 # ## Back to the seeds
@@ -462,7 +473,7 @@ assert f"{model.inertia_:.1f}" == inertia_at(last)
 # - **K-Means** lowers the inertia by taking turns: assign, update, assign, update.
 #
 # **Further reading.** James, Witten, Hastie, Tibshirani and Taylor, *An Introduction to Statistical
-# Learning*, the chapter "Unsupervised Learning". The seeds are from Charytanowicz and others
+# Learning, with Applications in Python* (2023), chapter 12. The seeds are from Charytanowicz and others
 # (2010), [UCI Machine Learning Repository](https://doi.org/10.24432/C5H30K), CC BY 4.0.
 
 # %%

@@ -40,7 +40,7 @@ axis_labels = ["area (mm²)", "asymmetry"]
 model = KMeans(n_clusters=3, n_init=10, random_state=0)
 model.fit(X)
 
-print("labels_ of every 20th seed:", model.labels_[::20])
+print("labels_ of every 20th seed:", model.labels_[::20])  # [::20] takes every 20th
 print("cluster_centers_:", model.cluster_centers_.round(2), sep="\n")
 print(f"inertia_: {model.inertia_:.1f}")
 print("n_iter_:", model.n_iter_)
@@ -82,8 +82,8 @@ says(
 # - **k-means++** also draws points, but favours those far from the centres it already has.
 # - **crowded** is our own bad idea: it draws all the centres from among the largest seeds.
 #
-# The **seed** slider has nothing to do with wheat. It is the `random_state`: each value gives another
-# draw. **Predict.** If only the seed changes, does K-Means always end in the same place?
+# The **random seed** has nothing to do with wheat. It is the `random_state`: each value gives another
+# draw. **Predict.** If only the random seed changes, does K-Means always end in the same place?
 
 # %%
 from course.explorers.steps import kmeans_explorer
@@ -96,11 +96,11 @@ kmeans_explorer(X, axis_labels)
 #
 # **Try this.**
 #
-# 1. Keep k = 3 and choose init = crowded. Drag iteration back to 0, then press play. One centre
-#    after another is pulled to the left, and the inertia still ends at 515.1.
-# 2. With iteration at 20, set k = 4 and init = random. Seed 3 ends at 415.9, but seed 2 ends at
+# 1. Keep k = 3 and choose init = crowded. Drag iteration back to 0, then press play. Two centres
+#    are pulled to the left, and the inertia still ends at 515.1.
+# 2. With iteration at 20, set k = 4 and init = random. Random seed 3 ends at 415.9, but 2 ends at
 #    450.6, with other clusters. Both have converged. So the start can matter.
-# 3. Choose init = k-means++ and raise k from 2 to 8. The final inertia falls every time.
+# 3. Keep random seed 2, choose init = k-means++, and raise k from 2 to 8. The final inertia falls every time.
 
 
 # %% tags=["claims"]
@@ -112,7 +112,7 @@ def final(**settings):
 
 says(
     f"still ends at {final(k=3, init='crowded', seed=0)}.",
-    f"Seed 3 ends at {final(k=4, init='random', seed=3)}, but seed 2 ends at {final(seed=2)},",
+    f"Random seed 3 ends at {final(k=4, init='random', seed=3)}, but 2 ends at {final(seed=2)},",
 )
 for seed in (0, 2, 3):
     assert (np.diff([final(k=k, init="k-means++", seed=seed) for k in range(2, 9)]) < 0).all()
@@ -147,13 +147,14 @@ course.show("The seeds cut into 2, 3 and 6 clusters. The inertia falls as k grow
 from sklearn.datasets import make_blobs
 
 places = [[0, 0], [6, 0], [12, 0], [0, 6], [6, 6], [12, 6]]
+# It also returns the true groups. The name _ says that we do not need them.
 blobs, _ = make_blobs(n_samples=300, centers=places, cluster_std=0.7, random_state=0)
 
 fig, axes = plt.subplots(1, 2, figsize=(9, 3.3), sharey=True)
 for ax, seed in zip(axes, [0, 6]):
     fitted = KMeans(n_clusters=6, init="random", n_init=1, random_state=seed).fit(blobs)
     course.plot_clusters(blobs, fitted.labels_, fitted.cluster_centers_, ax=ax, size=4)
-    ax.set(title=f"seed {seed}: inertia {fitted.inertia_:.0f}", xlabel="x", aspect="equal")
+    ax.set(title=f"random_state={seed}: inertia {fitted.inertia_:.0f}", xlabel="x", aspect="equal")
 axes[0].set_ylabel("y")
 course.show("Six blobs. Left, one centre in each. Right, one blob is split and two share a centre.")
 
@@ -176,8 +177,8 @@ assert sorted((homes < 1.5).sum(axis=0)) == [0, 0, 1, 1, 1, 2]
 
 
 # %%
-def successes(**settings):
-    """How many of 100 seeds lead to the six blobs? Every failure has an inertia above 500."""
+def successes(**settings):  # ** collects named arguments, and passes them on below
+    """How many of 100 starts lead to the six blobs? Every failure has an inertia above 500."""
     fits = [KMeans(n_clusters=6, random_state=seed, **settings).fit(blobs) for seed in range(100)]
     return sum(fit.inertia_ < 500 for fit in fits)
 
@@ -188,7 +189,7 @@ print("k-means++:", successes(init="k-means++", n_init=1))
 # %% [markdown]
 # A random start succeeds 41 times in 100. k-means++ spreads the centres out, and succeeds 99 times.
 # That is why it is the default. It is no guarantee, though: in the explorer, try k = 4 with
-# k-means++ and seed 14.
+# k-means++ and random seed 14.
 #
 # `init` also takes an **array** of centres, which helps when you have last month's to start from.
 # Or it takes a **function** that returns such an array.
@@ -234,7 +235,7 @@ for n_init in [1, 3, 10]:
 # The default is `n_init="auto"`. That means **only one run** with k-means++, and ten with
 # `"random"`. Many tutorials still say that it is always ten. Set it yourself.
 #
-# **Exercise: restarts by hand.** Fit one model per seed in `random_seeds`, each with
+# **Exercise: restarts by hand.** Fit one model per number in `random_seeds`, each with
 # `init="random"` and `n_init=1`. Return the lowest inertia.
 
 # %% tags=["claims"]
@@ -245,7 +246,7 @@ assert [KMeans(3, init=init).fit(X)._n_init for init in ("k-means++", "random")]
 
 # %% tags=["exercise"]
 def lowest_inertia(X, k, random_seeds):
-    """The lowest inertia among single random starts, one for each seed."""
+    """The lowest inertia among single random starts, one for each random seed."""
     # BEGIN SOLUTION
     models = [KMeans(n_clusters=k, init="random", n_init=1, random_state=s) for s in random_seeds]
     return min(model.fit(X).inertia_ for model in models)
@@ -263,7 +264,7 @@ course.check("lowest_inertia", lowest_inertia)
 # %%
 for seed in [0, 0, 4]:
     fitted = KMeans(n_clusters=3, n_init=10, random_state=seed).fit(X)
-    print(f"seed {seed}: inertia {fitted.inertia_:.1f}, labels {fitted.labels_[::20]}")
+    print(f"random_state={seed}: inertia {fitted.inertia_:.1f}, labels {fitted.labels_[::20]}")
 
 # %% [markdown]
 # The third run found the same groups, but numbered them differently. **Cluster numbers are
@@ -363,7 +364,7 @@ counts
 
 # %% [markdown]
 # Each cluster is mostly one variety. To count the mistakes, we must first decide which cluster
-# stands for which variety. Do not type that in by hand: it would break with the next seed.
+# stands for which variety. Do not type that in by hand: it would break with another random seed.
 #
 # `linear_sum_assignment` pairs rows with columns, one to one, so that the paired counts add up to as
 # much as possible. This is often called the **Hungarian method**. The share of points that then get
@@ -374,7 +375,7 @@ from scipy.optimize import linear_sum_assignment
 
 clusters, columns = linear_sum_assignment(counts, maximize=True)
 variety_of = dict(zip(clusters.tolist(), counts.columns[columns]))
-guessed = pd.Series(labels).map(variety_of)
+guessed = pd.Series(labels).map(variety_of)  # look each label up in the dictionary
 
 correct = guessed == seeds["variety"]
 print(variety_of)
@@ -386,7 +387,8 @@ from sklearn.metrics import classification_report
 print(classification_report(seeds["variety"], guessed))
 
 # %% [markdown]
-# The accuracy is 89.5%. The report splits it up by variety:
+# The accuracy is 89.5%. That is no better than with two features in lesson 01, and the next section
+# shows why. The report splits it up by variety:
 #
 # - **Precision**: of the seeds we called Rosa, how many are Rosa? 60 of 61, or 0.98.
 # - **Recall**: of the true Canadian seeds, how many did we find? 68 of 70, or 0.97.
@@ -436,10 +438,10 @@ def matched_accuracy(classes, labels):
 course.check("matched_accuracy", matched_accuracy)
 
 # %% [markdown]
-# ## Scaling: give every feature a voice
+# ## Scaling: let every feature count
 #
-# Distance adds up squared differences, whatever their units. So a feature's say in the distance
-# depends on its variance. Here is each feature's share of the total:
+# Distance adds up squared differences, whatever their units. So a feature's influence depends on
+# its **variance**: the mean squared difference from its mean. Here is each feature's share of the total:
 
 # %%
 shares = 100 * features.var() / features.var().sum()
@@ -450,7 +452,7 @@ plt.gca().set(xlabel="share of the total variance (%)", xlim=(0, 72))
 course.show("Bars of variance per feature. Area has about two thirds; compactness has none to see.")
 
 # %% [markdown]
-# Area has 65% of the say, and compactness next to none. Nobody decided that. It is an accident of
+# Area has 65% of the influence, and compactness next to none. Nobody decided that. It is an accident of
 # the units.
 #
 # The usual cure is to turn each feature into **z-scores**: subtract its mean, and divide by its
@@ -458,7 +460,8 @@ course.show("Bars of variance per feature. Area has about two thirds; compactnes
 #
 # $$z = \frac{x - \text{mean}}{\text{standard deviation}}$$
 #
-# `StandardScaler` does this. A **Pipeline** joins it to `KMeans`, so that new points always get the
+# `StandardScaler` does this: `fit` learns the means and spreads, `transform` returns the z-scores, and
+# `fit_transform` does both. A **Pipeline** joins it to `KMeans`, so that new points always get the
 # same scaling as the old ones. **Predict.** We now give the width in micrometres, which multiplies it
 # by 1000. The seeds are the same. Are the clusters?
 
@@ -470,10 +473,12 @@ plain = KMeans(n_clusters=3, n_init=10, random_state=0)
 scaled = make_pipeline(StandardScaler(), KMeans(n_clusters=3, n_init=10, random_state=0))
 
 n_correct = {}
-for unit, data in [("mm", features), ("µm", features.assign(width=features["width"] * 1000))]:
+in_micrometres = features.assign(width=features["width"] * 1000)  # a copy with that column set
+for unit, data in [("mm", features), ("µm", in_micrometres)]:
     for name, method in [("unscaled", plain), ("z-scores", scaled)]:
         table = pd.crosstab(method.fit_predict(data), seeds["variety"]).to_numpy()
-        n_correct[unit, name] = table[linear_sum_assignment(table, maximize=True)].sum()
+        rows, columns = linear_sum_assignment(table, maximize=True)
+        n_correct[unit, name] = table[rows, columns].sum()  # add up the paired cells
         print(f"width in {unit}, {name}: {n_correct[unit, name]} correct")
 
 # %% [markdown]
@@ -484,7 +489,7 @@ for unit, data in [("mm", features), ("µm", features.assign(width=features["wid
 # the units from choosing your clusters. Do not compare inertia before and after scaling: it is
 # measured in different units too.
 #
-# **Exercise: scale, then cluster.** Return the labels from K-Means on the z-scores of `X`. Use
+# **Exercise: scale, then cluster.** Return the labels from K-Means on the z-scores of the array `X`. Use
 # `n_init=10`.
 
 # %% tags=["claims"]
@@ -548,20 +553,21 @@ centers
 # %% [markdown]
 # Now the clusters can be given names. That part is your job, not the computer's.
 #
-# - **Lapsed:** 1,620 people who bought once or twice, on average 483 days ago.
+# - **Inactive:** 1,620 people. Most bought only once, and their last purchase was on average 483 days ago.
 # - **Regulars:** 683 people with about 5 purchases, who came back much more recently.
 # - **Best customers:** only 54 people, with about 23 purchases and 1,018 dollars each.
 #
 # Always look at a picture too.
 
 # %% tags=["claims"]
-lapsed, regular, best = (row for _, row in centers.sort_values("money").iterrows())
+inactive, regular, best = (row for _, row in centers.sort_values("money").iterrows())
 says(
-    f"{lapsed['size']:,.0f} people who bought once or twice, on average {lapsed.recency:.0f} days",
+    f"{inactive['size']:,.0f} people. Most",
+    f"on average {inactive.recency:.0f} days",
     f"{regular['size']:.0f} people with about {regular.frequency:.0f} purchases",
     f"only {best['size']:.0f} people, with about {best.frequency:.0f} purchases and {best.money:,.0f}",
 )
-assert 1 < lapsed.frequency < 2
+assert habits.frequency[segments.labels_ == inactive.name].median() == 1
 
 # %%
 ax = course.plot_clusters(habits[["recency", "frequency"]], segments.labels_, size=4)
@@ -615,7 +621,7 @@ pd.testing.assert_frame_equal(pd.read_excel(saved, engine="openpyxl"), result, c
 #
 # - `fit` finds the centres. `predict` gives the nearest one, and `transform` the distance to each.
 # - Set `n_clusters`, `n_init` and `random_state` yourself. The other defaults are usually fine.
-# - A run can stop in a **local minimum**. k-means++ and restarts make that rare.
+# - A run can stop in a **local minimum**. k-means++ and restarts make a bad one rare.
 # - Cluster numbers are arbitrary. Match them to classes before you count mistakes.
 # - Scale features that have different units, and report centres in the original ones.
 #

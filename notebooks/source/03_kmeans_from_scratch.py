@@ -99,7 +99,8 @@ print(X.shape, "->", differences.shape, "->", squares.shape)
 
 # %% [markdown]
 # **Exercise: your assign step.** Write it with no loop over the points. A loop over the centres is
-# fine, because there are only a few. Like `sum`, the method `argmin` takes an `axis`.
+# fine, because there are only a few. Like `sum`, the method `argmin` takes an `axis`. The check
+# looks only at your result, so the "no loop" part is up to you.
 
 
 # %% tags=["exercise"]
@@ -160,7 +161,9 @@ def assign(X, centers):
 
 def update(X, labels, centers):
     """The mean of each cluster's points."""
-    return np.array([X[labels == j].mean(axis=0) for j in range(len(centers))])
+    clusters = [X[labels == j] for j in range(len(centers))]
+    # Averaging the offsets from one member gives the same mean, with less rounding error.
+    return np.array([points[0] + (points - points[0]).mean(axis=0) for points in clusters])
 
 
 # %% [markdown]
@@ -189,7 +192,7 @@ run_your_steps(X, axis_labels, yours=(my_assign, my_update), stand_ins=(assign, 
 # %% [markdown]
 # **Try this.**
 #
-# 1. With k = 3 and seed 0, move the iteration to 15. Correct steps end at an inertia of 515.1.
+# 1. With k = 3 and random seed 0, move the iteration to 15. Correct steps end at an inertia of 515.1.
 # 2. Break your code on purpose. In `my_update`, write `.max(axis=0)` for `.mean(axis=0)`. Run that
 #    cell and the explorer's again. What does the curve do? Then put the mean back.
 #
@@ -207,8 +210,12 @@ assert "gone up" in run_your_steps(X, axis_labels, broken, broken).set(iteration
 
 # %% [markdown]
 # **Updating cannot raise it.** Take one cluster of $m$ points with mean $\mu$, and try any other
-# spot $p$ as its centre. Write each $x_i - p$ as $(x_i - \mu) + (\mu - p)$ and multiply out the
-# square. The mixed terms vanish, because the differences from a mean add up to zero. What is left is
+# spot $p$ as its centre. For one feature of one point, school algebra gives
+#
+# $$(x - p)^2 = (x - \mu)^2 + 2\,(x - \mu)(\mu - p) + (\mu - p)^2$$
+#
+# Now add this up over the points. The middle term vanishes, because differences from a mean add up to
+# zero. Adding over the features too, we are left with
 #
 # $$\sum_i \lVert x_i - p \rVert^2 = \sum_i \lVert x_i - \mu \rVert^2 + m\,\lVert \mu - p \rVert^2$$
 #
@@ -222,7 +229,7 @@ mean = members.mean(axis=0)
 around_spot = ((members - spot) ** 2).sum()
 around_mean = ((members - mean) ** 2).sum()
 penalty = len(members) * ((mean - spot) ** 2).sum()
-print(f"{around_spot:.2f} = {around_mean:.2f} + {penalty:.2f}")
+print(f"{around_spot:.1f} = {around_mean:.1f} + {penalty:.1f}")
 
 # %% [markdown]
 # This also shows that K-Means must stop. As long as the centres move, the inertia falls, so no
@@ -241,8 +248,8 @@ far_start = np.array([[12, 4], [18, 5], [40, 40]])
 print("points per cluster:", np.bincount(assign(X, far_start), minlength=3))
 
 # %% [markdown]
-# It has no points, and the mean of nothing is 0 divided by 0. NumPy calls that **NaN**, "not a
-# number", and any distance to it is NaN too. Your `my_update` avoids this by leaving the centre where
+# It has no points, so `update` would crash. A plain `mean` would give 0 divided by 0, which NumPy calls
+# **NaN**, "not a number". That is worse, because it spoils later results without an error. Your `my_update` avoids this by leaving the centre where
 # it is. But out there it will never get a point, so you asked for three clusters and got two.
 #
 # A better cure, which scikit-learn also uses, is to hand the empty cluster the point that lies
@@ -267,9 +274,10 @@ def fill_empty(X, labels, centers):
 # Code that others will use should check its input. `prepare` turns whole numbers into decimals and
 # refuses what cannot work.
 #
-# It also deals with a rare danger. A computer's decimals end near `1e308`, so squaring `1e200` gives
-# infinity. We therefore measure everything in a unit near the largest value, and convert back at the
+# It also deals with a rare danger. The largest decimal that Python can store is about `1e308`, a 1 with
+# that many zeros. So squaring `1e200` gives infinity. We therefore measure everything in a unit near the largest value, and convert back at the
 # end. The unit is a power of two, because a computer divides by those without rounding.
+# You can skip these details: the algorithm itself follows.
 
 
 # %% tags=["reusable"]
@@ -278,8 +286,8 @@ def prepare(X, centers):
     X, centers = np.asarray(X, dtype=float), np.asarray(centers, dtype=float)
     if X.ndim != 2 or centers.shape[1:] != X.shape[1:] or not 1 <= len(centers) <= len(X):
         raise ValueError("X must be (n, d) and centers (k, d), with k from 1 to n.")
-    largest = np.max([X.max(), -X.min(), np.abs(centers).max()])
-    if not np.isfinite(largest):
+    largest = np.abs(X).max()
+    if not (np.isfinite(largest) and np.isfinite(centers).all()):
         raise ValueError("K-Means cannot use missing or infinite values.")
     unit = 2.0 ** (int(np.frexp(largest)[1]) - 1)  # frexp gives the binary exponent
     return X / unit, centers / unit, unit
@@ -337,7 +345,8 @@ course.show("Paths of three centres from their starts, and the inertia, which pa
 
 # %% [markdown]
 # The centre that started at (18, 5) crosses to the middle and ends at (14.54, 2.63). The other two
-# make room for it. After 13 iterations the inertia is 515.1.
+# make room for it. After 13 iterations the inertia is 515.1. (scikit-learn said 14 in lesson 02, because
+# it also counts the last round, in which nothing changes.)
 #
 # Look at the flat stretch early in the curve. A rule such as "stop when little improves" would have
 # quit there. That is what the large `tol` did in lesson 02.
@@ -358,7 +367,7 @@ awkward = {
     "whole numbers": ((X * 1000).round().astype(int), start * 1000),
     "huge values": (X * 1e200, start * 1e200),
     "far from zero": (X + 1e9, start + 1e9),
-    "five identical points": (np.ones((5, 2)), start),
+    "five identical points": (np.full((5, 2), 0.1), start),
 }
 for name, (data, centers) in awkward.items():
     print(f"{name:24} sizes {np.bincount(kmeans(data, centers).labels)}")
@@ -368,7 +377,7 @@ for name, (data, centers) in awkward.items():
 # offset. Identical points have no sensible split, but even they do not cause a crash.
 #
 # **Exercise: find the bug.** This assign step appears in many tutorials. It works on the seeds, and
-# goes silently wrong on house prices. Copy it into the cell below and mend it.
+# goes silently wrong on house prices. Copy it into the cell below and fix it.
 #
 # ```python
 # labels = np.zeros(len(X), dtype=int)
@@ -389,7 +398,7 @@ says(f"best = {10**6}")
 
 
 # %% tags=["exercise"]
-def mended_assign(X, centers):
+def fixed_assign(X, centers):
     """The loop above, made right for data of any size."""
     # BEGIN SOLUTION
     labels = np.zeros(len(X), dtype=int)
@@ -403,7 +412,7 @@ def mended_assign(X, centers):
     # END SOLUTION: return ...
 
 
-course.check("mended_assign", mended_assign)
+course.check("fixed_assign", fixed_assign)
 
 # %% [markdown]
 # ## Seven features, and a second opinion
@@ -429,7 +438,7 @@ print(f"inertia: ours {ours.inertia:.2f}, theirs {theirs.inertia_:.2f}")
 # ## k-means++
 #
 # A good start has its centres spread out. Always taking the farthest point would achieve that, but it
-# would also pick every freak measurement. k-means++ is a compromise:
+# would also pick every **outlier**, a point far from all the others. k-means++ is a compromise:
 #
 # 1. Draw the first centre from the points, at random.
 # 2. Draw each further centre with a chance proportional to $D^2$, where $D$ is a point's distance to
@@ -501,6 +510,7 @@ course.show("Seeds drawn larger the likelier they are to be picked. Near a centr
 # %% tags=["reusable"]
 def best_of(X, k, n_init, rng):
     """The run with the lowest inertia, among n_init starts from k-means++."""
+    X = np.asarray(X, dtype=float)
     runs = [kmeans(X, plus_plus(X, k, rng)) for _ in range(n_init)]
     return min(runs, key=lambda run: run.inertia)
 
@@ -529,7 +539,7 @@ assert np.isclose(best.inertia, reference.inertia_) and best.inertia < ours.iner
 #
 # - **Assign** is an `argmin` over a table of squared distances. **Update** is a mean per cluster.
 # - Neither step can raise the inertia, so K-Means always stops, though not always at the best result.
-# - Sturdy code handles empty clusters, whole numbers and extreme values.
+# - Our `kmeans` also handles empty clusters, whole numbers and extreme values.
 # - **k-means++** draws centres with chances proportional to $D^2$. **Restarts** keep the best run.
 #
 # **Further reading.** Lloyd, "Least squares quantization in PCM" (1982), after whom the two steps are

@@ -57,7 +57,7 @@ for cluster, ax in enumerate(axes):
 course.show("Three boxes of documents: mostly crosses, mostly circles, and diamonds with crosses.")
 
 # %% [markdown]
-# It is neither perfect nor hopeless. **Predict.** What mark would you give it, from 0 to 1? Keep your
+# It is neither perfect nor hopeless. **Predict.** What score would you give it, from 0 to 1? Keep your
 # number, and compare it with the scores to come.
 #
 # They all start from the **contingency table**, which counts the documents for each cluster and class.
@@ -94,7 +94,7 @@ print(f"each one alone:     {purity(classes, each_alone):.3f}")
 #
 # **Exercise: the mirror image.** **Inverse purity** asks whether each *class* stays together. For each
 # class, count its members in the cluster that holds most of them. Add these up and divide by the
-# total. Which useless clustering scores 1 this time?
+# total. It has the opposite loophole: one cluster that holds everything scores 1.
 
 # %% tags=["claims"]
 says(r"\frac{%d + %d + %d}{17} = %.3f" % (*table.max(axis=1), purity(classes, labels)))  # noqa: UP031
@@ -105,7 +105,6 @@ assert purity(classes, each_alone) == 1
 def inverse_purity(classes, labels):
     """The share of points that are in the main cluster of their class."""
     # BEGIN SOLUTION
-    # One big cluster scores 1, because it splits no class.
     return pd.crosstab(labels, classes).max(axis=0).sum() / len(classes)
     # END SOLUTION: return ...
 
@@ -123,7 +122,7 @@ course.check("inverse_purity", inverse_purity)
 # | **Same cluster** | true positive (TP): rightly together | false positive (FP): mixed |
 # | **Different clusters** | false negative (FN): split | true negative (TN): rightly apart |
 #
-# Pairs have another charm: the cluster numbers play no part, so nothing needs matching.
+# Pairs have another advantage: the cluster numbers play no part, so nothing needs matching.
 
 # %% [markdown]
 # A group of $m$ things holds $m(m-1)/2$ pairs. That is all we need to count by hand.
@@ -291,8 +290,9 @@ print(f"scikit-learn:      {metrics.adjusted_rand_score(classes, labels):.3f}")
 # ### Normalised mutual information
 #
 # Another approach asks how much a document's cluster *tells* you about its class. **Entropy** measures
-# how hard something is to guess. With shares $p$, it is $H = -\sum p \log_2 p$, in bits. A sure thing
-# has 0 bits, and a fair coin has 1.
+# how hard something is to guess. It is counted in **bits**, or yes-or-no questions. A sure thing needs 0, a
+# fair coin 1, and four equally likely classes 2. In general, with shares $p$, it is
+# $H = -\sum p \log_2 p$, where $\log_2 p$ is the power of 2 that gives $p$.
 #
 # The **mutual information** is how much easier the class becomes to guess once you know the cluster.
 # **NMI** divides it by the average entropy of classes and clusters, which gives a score from 0 to 1.

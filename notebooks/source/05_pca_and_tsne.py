@@ -109,9 +109,9 @@ assert seeds.length.corr(seeds.groove) > 0.9
 
 # %% [markdown]
 # **Exercise: any direction.** For a direction of length 1, `X @ direction` gives each point's position
-# along it: `@` multiplies feature by feature, and adds up. Return the variance of those positions as a
+# along it: `@` multiplies feature by feature and adds up, so (3, 4) @ (1, 0) is 3. Return the variance of those positions as a
 # share of the total, which is the sum of the columns' variances. The direction you get may have any
-# length. `np.linalg.norm` measures it.
+# length, so first divide it by `np.linalg.norm(direction)`.
 
 
 # %% tags=["exercise"]
@@ -129,7 +129,7 @@ course.check("variance_kept", variance_kept)
 # ### All seven features
 #
 # `PCA` works like any scikit-learn model. `transform` gives each seed's position along each component.
-# A component's share of the variance is called its **explained variance**.
+# A component's share of the variance is called its **explained variance ratio**.
 
 # %%
 from sklearn.decomposition import PCA
@@ -301,11 +301,12 @@ course.show("Digits mapped twice. Under PCA most overlap. Under t-SNE they form 
 
 # %% [markdown]
 # Two components hold only 28% of the variance here, and the digits pile up on each other. t-SNE lays
-# them out as islands.
+# them out as islands. Some digits get more than one, for different ways of writing them.
 #
 # **Exercise: measure a map.** A map is faithful if neighbours stay neighbours. For each point, take its
 # `m` nearest neighbours in `X` and in the map `flat`. What share do the two lists have in common, on
-# average? Once it passes, compare the two maps in `digit_maps`.
+# average? Once it passes, try `neighbors_kept(pixels, digit_maps["PCA"], 10)`, and the same for
+# `"t-SNE"`. You should find that t-SNE keeps well over twice as many.
 
 # %% tags=["claims"]
 from sklearn.manifold import trustworthiness
@@ -338,6 +339,10 @@ def neighbors_kept(X, flat, m):
 
 course.check("neighbors_kept", neighbors_kept)
 
+# %% tags=["claims"]
+by_pca, by_tsne = (neighbors_kept(pixels, flat, 10) for flat in digit_maps.values())
+assert by_tsne / by_pca > 2.4
+
 # %% [markdown]
 # ## Five traps in a t-SNE map
 #
@@ -358,7 +363,7 @@ perplexity_explorer(maps, variety, start=15)
 # **Try this.**
 #
 # 1. At perplexity 2, the seeds crumble into dozens of little clumps. Would you guess three varieties?
-# 2. At 15 and at 50, three patches appear.
+# 2. At 15 and at 50, each variety keeps to its own part. Without colours you might count only two.
 # 3. At 150, most seeds count as neighbours, and the map is one smooth cloud, rather like PCA's.
 #
 # The data never changed. Try several values, and believe only what survives. The perplexity must be
@@ -368,12 +373,10 @@ perplexity_explorer(maps, variety, start=15)
 #
 # These two blobs have only two features, so we can see the truth. One is ten times as wide as the other.
 
+
 # %%
-rng = np.random.default_rng(0)
-
-
 def blob(x, spread):
-    return rng.normal([x, 0], spread, size=(50, 2))
+    return np.random.default_rng(x).normal([x, 0], spread, size=(50, 2))
 
 
 def truth_and_map(points):
@@ -414,7 +417,7 @@ near, far = np.linalg.norm(np.diff(gaps_map.reshape(3, 50, 2).mean(axis=1), axis
 assert far / near < 3
 
 # %%
-noise = rng.normal(size=(200, 10))
+noise = np.random.default_rng(0).normal(size=(200, 10))
 noise_map = tsne(noise, perplexity=2)
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.8))
@@ -442,7 +445,7 @@ plt.gca().set(xlabel="silhouette score of the same labels", xlim=(-0.1, 1))
 course.show("Two bars: the labels have a high silhouette on the map, and about zero in the data.")
 
 # %% [markdown]
-# On the map, pure noise scores about as well as the real wheat varieties did in lesson 04. Measured in
+# On the map, pure noise scores higher than the three clusters of real seeds did in lesson 04. Measured in
 # the data, the same clusters score about zero.
 #
 # So cluster the features, or their principal components, and use t-SNE to *look* at the result. If you do
@@ -456,7 +459,8 @@ course.show("Two bars: the labels have a high silhouette on the map, and about z
 # | Speed | Quick | Slow: sample large tables |
 
 # %% tags=["claims"]
-assert silhouettes[0] > 0.4 and abs(silhouettes[1]) < 0.07
+assert silhouettes[0] > silhouette_score(Z, KMeans(3, n_init=10, random_state=0).fit_predict(Z))
+assert abs(silhouettes[1]) < 0.07
 assert not hasattr(TSNE, "transform") and TSNE().max_iter == 1000
 
 # %% [markdown] tags=["quiz"]
@@ -465,7 +469,7 @@ assert not hasattr(TSNE, "transform") and TSNE().max_iter == 1000
 # %% [markdown]
 # ## Recap
 #
-# - **PCA** finds the directions of greatest variance. Scale first, and report how much the map keeps.
+# - **PCA** finds the directions of greatest variance. Scale first if the units differ, and report how much the map keeps.
 # - **Loadings** say what each component is made of.
 # - K-Means divides space into **Voronoi regions** with straight borders.
 # - **t-SNE** keeps neighbours. Do not trust its sizes, gaps or small clumps.

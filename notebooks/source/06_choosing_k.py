@@ -37,7 +37,7 @@ def fit(X, k):
 # ## Three test cases
 #
 # Before you trust a method, try it where you know the answer. We use three clear blobs, the wheat seeds,
-# and pure **noise**: points scattered evenly over a square.
+# and pure **noise**, which in this lesson means points scattered evenly.
 
 
 # %%
@@ -73,7 +73,8 @@ course.show("Three clusters each in blobs, seeds and noise. Even the noise looks
 # ### The elbow
 #
 # Lesson 04 found the elbow by eye. To make it a rule, compare what each cluster gains with what the next
-# one gains. The elbow is where a large gain is followed by a small one.
+# one gains. The elbow is where a large gain is followed by a small one. This rule can choose neither 1 nor
+# the last $k$ tried.
 
 
 # %%
@@ -115,8 +116,9 @@ print(silhouettes(blobs).round(2).to_dict())
 #
 # $$\text{gap}(k) = \text{mean of } \log(\text{inertia of noise}) - \log(\text{inertia of the data})$$
 #
-# A difference of logarithms measures a ratio, so the units drop out. We first turn the data to its
-# principal components. That changes no distance, and it makes the box fit snugly.
+# Here log is the natural logarithm, `np.log`. A difference of logarithms measures a ratio, so the units drop
+# out. We first rotate the data with PCA, keeping all components. That changes no distance, and it helps the
+# box to fit long, tilted data.
 
 
 # %%
@@ -130,7 +132,7 @@ def noise_inertias(X, n_sets=8):
 
 def gaps(X):
     logs = np.log(noise_inertias(X))
-    error = logs.std(ddof=0) * np.sqrt(1 + 1 / len(logs))  # how much a gap varies by luck
+    error = logs.std(ddof=0) * np.sqrt(1 + 1 / len(logs))
     return pd.DataFrame({"gap": logs.mean() - np.log(inertias(X)), "error": error})
 
 
@@ -148,9 +150,10 @@ course.show("At k = 3 the blobs' inertia dives far below that of noise, so the g
 
 # %% [markdown]
 # The gap on the right is the height between the curves on the left. It peaks at 3, where K-Means finds
-# something in the blobs that the noise does not have.
+# something in the blobs that the noise does not have. The box never fits exactly, so even a single cloud has
+# a gap above 0. Look for a *rise* over the gap at $k = 1$.
 #
-# The short bars show the **error**: how much the gap would vary by luck. Smaller differences mean little.
+# The short bars show the **error**: how much the result varies from one set of noise to the next. Smaller differences mean little.
 # So we choose the *smallest* $k$ whose gap is within one error of the highest. That can be 1.
 #
 # **Exercise: the gap.** `data` holds one inertia per $k$. `noise` is a NumPy array with one row per noise
@@ -270,7 +273,7 @@ course.show("Three scores against k. Blobs peak sharply at 3. The gap of the noi
 # that gave the answer you hoped for.
 #
 # **On the noise, three of the four find clusters.** The silhouette reaches 0.40 at $k = 4$, as high as the
-# three clusters of seeds. It is even fairly stable, because a square tends to be cut into quarters. Only the
+# three clusters of seeds. (Noise scores higher with few features, so no fixed silhouette means "good".) It is even fairly stable, because a square tends to be cut into quarters. Only the
 # gap says 1, for only the gap asks what noise would score.
 
 # %% tags=["claims"]
@@ -299,7 +302,7 @@ pull_apart(clouds, found, {d: vote(table) for d, table in found.items()})
 # **Try this.**
 #
 # 1. At distance 0 there is one cloud. The gap says 1. The elbow and the silhouette say 3, as they do at every
-#    distance, so their vote alone tells you nothing. Watch the *height* of their curves.
+#    distance, so their vote alone tells you nothing. Watch how high the silhouette gets, and how sharp the elbow is.
 # 2. At distance 2 there are three groups, but the gap still says 1. "No evidence of clusters" does not prove
 #    that there are none. They may just overlap too much.
 # 3. From distance 3, all four agree. Can you see the groups yet? By 6, every curve has a sharp corner.
@@ -316,8 +319,9 @@ assert set(vote(found[3]).values()) == {3}
 # is only a **candidate** if:
 #
 # - its gap beats that of $k = 1$ by clearly more than luck would allow;
-# - no two of its clusters look like halves of one lump. The **separation** measures this: how many standard
-#   deviations lie between the centres of the least separated pair.
+# - no two of its clusters look like halves of one bell-shaped lump. The **separation** measures this: how many standard
+#   deviations lie between the centres of the least separated pair. It must be above 3.3, or
+#   above 4 if one cluster is tiny.
 #
 # With no candidate, the answer is 1. Scale your features before you call it.
 
@@ -337,8 +341,10 @@ print()
 print("Noise:", course.suggest_k(noise).verdict)
 
 # %% [markdown]
-# It is advice, not proof. Like K-Means, it looks for roughly round groups. And because it samples a large
-# table, it can miss a very small group.
+# It is advice, not proof. The safeguards make it cautious: in the explorer, it would need a distance of 4. Yet
+# now and then it still finds groups in noise. Like K-Means, it looks for roughly round groups. It samples a
+# large table, so it can miss a very small one. And it blurs counts and ratings by one step, so that each
+# repeated value does not look like a cluster.
 #
 # ## Useful without being natural
 #
@@ -346,6 +352,8 @@ print("Noise:", course.suggest_k(noise).verdict)
 
 # %% tags=["claims"]
 assert (suggestion.k, course.suggest_k(blobs).k, course.suggest_k(noise).k) == (3, 3, 1)
+says(f"must be above {course.choosing.LEAST_SEPARATION}.")
+assert [course.suggest_k(clouds[d]).k for d in (3, 4)] == [1, 3]
 assert suggestion.table.candidate.tolist() == [False, True, True, False, False, False]
 
 # %%
@@ -355,8 +363,8 @@ customers = StandardScaler().fit_transform(habits)
 print(course.suggest_k(customers, max_k=6).verdict)
 
 # %% [markdown]
-# No natural groups. The customers form one lopsided cloud. (A long thin tail also makes the gap climb with
-# $k$, which is what the remark about the edge has noticed.) Was our work wasted? Look at what the segments
+# On these z-scores, the customers form one lopsided cloud, and a few extreme ones keep the gap rising. Another
+# preparation, such as the logarithms of lesson 10, can give another verdict. Was our work wasted? Look at what the segments
 # tell the shop.
 
 # %%
@@ -364,7 +372,7 @@ segments = KMeans(n_clusters=3, n_init=10, tol=0, random_state=0).fit_predict(cu
 money = habits["money"].groupby(segments)
 shares = pd.DataFrame({"customers": money.size(), "money spent": money.sum()})
 shares = (100 * shares / shares.sum()).sort_values("customers")
-shares.index = ["best customers", "regulars", "lapsed"]
+shares.index = ["best customers", "regulars", "inactive"]
 
 ax = shares.plot.barh(figsize=(6.4, 3), xlabel="share of the total (%)")
 for bars in ax.containers:

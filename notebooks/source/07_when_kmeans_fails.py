@@ -135,14 +135,15 @@ plt.gca().set(xlabel="columns of noise added", ylabel="ARI against the true grou
 course.show("The ARI is near 1 with few noise columns, and falls to about 0 with a hundred.")
 
 # %% [markdown]
-# Ten do little harm, but with 30 the blobs are all but lost. Every column adds its own random amount to every
-# distance, until all points are about equally far apart. The broken assumption is that **every feature is
-# relevant**. The cure is to choose features that bear on your question. PCA helps only if the useful directions
+# Ten do little harm, but with 30 the blobs are almost lost. After scaling, each useless column has as much
+# spread as a useful one. Together they swamp the distances, until a cut through the noise lowers the inertia as much
+# as the true groups do. The broken assumption is that **every feature is
+# relevant**. The cure is to choose features that matter for your question. PCA helps only if the useful directions
 # have more variance than the rest.
 #
 # ## Outliers
 #
-# An **outlier** is a point far from all the others, perhaps a typing mistake. Take (1, 1), (2, 2), (3, 3) and
+# An outlier may be a rare case, or just a typing mistake. Take (1, 1), (2, 2), (3, 3) and
 # (1000, 1000). **Predict.** Where is their mean? Does it describe any of them?
 
 # %% tags=["claims"]
@@ -159,7 +160,8 @@ print("each point's total distance to the others:", cdist(four, four).sum(axis=1
 # is that **no point is wildly off**.
 #
 # A sturdier centre is the **medoid**: the member with the smallest total distance to the others. (`cdist` makes the
-# table of all distances.) Here (2, 2) and (3, 3) tie, and either describes the group well.
+# table of all distances.) It is sturdier because those are plain distances, not squared ones. Here (2, 2) and
+# (3, 3) tie, and either describes the group well.
 #
 # **Predict.** As you drag the outlier to the right, how will each kind of centre move?
 
@@ -219,10 +221,12 @@ def total_cost(costs, medoids):
 
 def swaps(medoids, n):
     """Every list that differs from `medoids` in one place."""
-    for place in range(len(medoids)):
-        for newcomer in range(n):
-            if newcomer not in medoids:
-                yield medoids[:place] + [newcomer] + medoids[place + 1 :]
+    return [
+        medoids[:place] + [newcomer] + medoids[place + 1 :]
+        for place in range(len(medoids))
+        for newcomer in range(n)
+        if newcomer not in medoids
+    ]
 
 
 # %% tags=["reusable"]
@@ -230,7 +234,7 @@ def kmedoids(costs, medoids):
     """The labels and the medoids' row numbers, after swapping until no swap helps."""
     medoids = list(medoids)
     while True:
-        options = [medoids, *swaps(medoids, len(costs))]
+        options = [medoids] + swaps(medoids, len(costs))
         best = min(options, key=lambda option: total_cost(costs, option))
         if best == medoids:  # on a tie, min keeps the first
             return costs[:, medoids].argmin(axis=1), medoids
@@ -311,13 +315,16 @@ course.check("mismatch_costs", mismatch_costs)
 # while an iteration of K-Means grows only with $n$. Your times will differ from the saved ones, so watch how they grow.
 
 # %% tags=["nbval-ignore-output"]
-from timeit import timeit
+from time import perf_counter
 
 for n in [100, 400, 1600]:
     points, _ = make_blobs(n, random_state=0)
-    swapping = timeit(lambda p=points: kmedoids(cdist(p, p), [0, 1, 2]), number=1)
-    averaging = timeit(lambda p=points: run_kmeans(p, 3), number=1)
-    print(f"n = {n:4}: k-medoids {swapping:.3f} s, ten runs of K-Means {averaging:.3f} s")
+    began = perf_counter()
+    kmedoids(cdist(points, points), [0, 1, 2])
+    between = perf_counter()
+    run_kmeans(points, 3)
+    ended = perf_counter()
+    print(f"n = {n:4}: k-medoids {between - began:.3f} s, K-Means {ended - between:.3f} s")
 
 # %% [markdown]
 # Memory is the harder limit. For 100,000 points, the table of costs alone would take 80 GB. On large data, run
@@ -350,10 +357,10 @@ course.show("A Gaussian mixture recovers both the long groups and the unequal gr
 #
 # ### DBSCAN and HDBSCAN: follow the crowd
 #
-# **DBSCAN** has no centres. A point is *crowded* if at least `min_samples` points lie within a distance `eps`. Crowded
+# **DBSCAN** has no centres. A point is *crowded* if at least `min_samples` points, counting itself, lie within a distance `eps`. Crowded
 # points within `eps` of each other join up, and bring their neighbours along. Points left over are called noise and get
 # the label -1. You do not give it $k$, but you must choose `eps`. **HDBSCAN** tries all values of `eps`, and keeps the
-# clusters that last longest.
+# clusters that stay the same over the widest range.
 
 # %%
 from sklearn.cluster import DBSCAN, HDBSCAN
@@ -401,7 +408,7 @@ course.show("A tree of thirty seeds. A dashed line crosses three branches, about
 # %% [markdown]
 # Read it from the bottom up. Each leaf is a seed, and the height of a join shows how different the two parts were. A
 # level cut gives a clustering: the dashed line crosses three branches, which are close to the three varieties. A higher
-# cut gives two. One tree thus shows both answers of lesson 06.
+# cut gives two. One tree thus shows both the two groups and the three that the scores of lesson 04 disagreed about.
 #
 # ## Every method on every shape
 #
@@ -442,7 +449,7 @@ compare_methods(shapes, results)
 #
 # 1. On the curved data, the Gaussian mixture fails, but single linkage is perfect.
 # 2. Keep single linkage, and go to the unequal data. It spends a cluster on a few stray points, and lumps the rest.
-# 3. Choose HDBSCAN. It copes with the most shapes, but on the unequal data it gives up on many points.
+# 3. Choose HDBSCAN. Like the mixture, it gets three of the four right, but on the unequal data it gives up on many points.
 #
 # Every method has its own idea of what a cluster is. None is right for all data.
 #

@@ -60,10 +60,10 @@ pd.DataFrame(pairwise_distances(counts), index=list(tiny), columns=list(tiny)).r
 
 # %% [markdown]
 # The second table holds the distances. The short war text is 2.0 from the tax text, with which it shares no word, and
-# 6.4 from the long war text. Raw counts group documents by *length*.
+# 6.4 from the long war text. Raw counts group documents by how many words they have.
 #
 # The topic lies in the proportions of the words, which is the *direction* of the vector. So we divide each row by its
-# own length, its distance from zero. This is called **normalising**. Note the difference from z-scores, which scale
+# **length**, meaning its distance from zero. This is called **normalising**. Note the difference from z-scores, which scale
 # columns.
 
 # %%
@@ -73,7 +73,7 @@ pd.DataFrame(pairwise_distances(normalize(counts)), index=list(tiny), columns=li
 
 # %% [markdown]
 # Now the two war texts almost coincide. Between vectors of length 1, the distance depends only on the angle, so this ranks
-# neighbours just as the popular *cosine similarity* does.
+# neighbours just as the popular *cosine similarity*, a score of that angle, does.
 #
 # **Exercise: normalise.** Do what `normalize` does, with NumPy. No row is all zeros.
 
@@ -126,8 +126,8 @@ pd.Series(vectorizer.idf_, index=words)[["congress", "treaty", "slavery", "inter
 #
 # ### LSA: from thousands of words to a few themes
 #
-# Lesson 07 warned against many noisy features, and we have thousands. But words travel in packs: "navy", "vessels" and "ships"
-# rise and fall together. **Latent semantic analysis**, or **LSA**, finds such packs much as PCA would. It skips subtracting
+# Many noisy features blur distances, and we have thousands. But words appear together: "navy", "vessels" and "ships"
+# rise and fall together. **Latent semantic analysis**, or **LSA**, finds such sets of words much as PCA would. It skips subtracting
 # the mean, so the matrix stays sparse. We keep 20 components, and normalise the rows again.
 
 # %% tags=["claims"]
@@ -186,12 +186,12 @@ for cluster, (first, last) in eras.iterrows():
     ax.text((first + last) / 2, row_of[cluster] + 0.25, f"{first} to {last}", ha="center")
 ax.set_yticks(range(4), [f"cluster {j}" for j in eras.index])
 ax.set(xlabel="year of the address", ylim=(-0.5, 3.7))
-course.show("A timeline on which the four clusters follow each other, with short overlaps.")
+course.show("A timeline on which the four clusters follow each other, with some overlap.")
 
 # %% [markdown]
-# The clusters are **eras**. They follow one another although no date went in. Even the long overlap makes sense:
-# most late members of the third era are *written* reports rather than speeches. Each address covers
-# many topics, so the largest difference between them is the language of their time.
+# The clusters are **eras**. They follow one another although no date went in. Even the long overlap of clusters 0 and 3 makes
+# sense: most late members of cluster 0 are *written* reports rather than speeches. Each address covers
+# many topics, so the largest difference between them is the concerns and the language of their time.
 #
 # That is a general lesson: clustering finds the *strongest* pattern, which may not be the one you came for. To find topics,
 # you could cluster single paragraphs. And since language drifts gradually, do not read much into the exact years. Another $k$
@@ -204,6 +204,7 @@ from sklearn.metrics import adjusted_rand_score
 
 assert (eras["max"].to_numpy()[:-1] - eras["min"].to_numpy()[1:] < [6, 6, 20]).all()
 late = addresses[(labels == eras.index[2]) & (addresses.year >= eras["min"].iloc[3])]
+assert eras.index[2:].tolist() == [0, 3]
 assert (late.delivery == "written").mean() > 0.5
 tops = [
     set(words[np.argsort(weights.mean(0) - weights[labels == j].mean(0))[:8]]) for j in eras.index
@@ -245,7 +246,7 @@ right.set(title="A sample of their colours", xlabel="red", ylabel="blue", faceco
 course.show("A pagoda by a lake, and its pixels as a long cloud from dark green to pale blue.")
 
 # %% [markdown]
-# The colours form one long smear, with no natural clusters. That is fine. Here we want a small inertia for its own sake,
+# The colours form one long smear, crowded at its dark and pale ends. But we are not looking for natural groups. We want a small inertia for its own sake,
 # because it is the squared error of the repainted picture. A sample is enough to fit the palette.
 #
 # How much space does it save? A raw pixel takes 3 bytes, or 24 bits. A label takes only enough bits to count to $k$: one bit
@@ -275,12 +276,13 @@ palette_explorer(photo, models, size_in_bytes)
 # 2. Compare k = 3 with k = 4. Both need two bits per label, so the fourth colour costs only 3 bytes.
 # 3. Go on to 64. The red of the pagoda arrives late, because few pixels have it. The smooth sky shows bands to the end.
 #
-# With 16 colours we need a sixth of the raw size. Is that good? An honest claim compares with the usual tool, so let us save
-# real files. PNG packs its pixels without loss. JPEG drops fine detail.
+# With 16 colours we need a sixth of the raw size, 137 kB. Is that good? An honest claim compares with the usual tool, so let us save
+# real files. PNG packs the labels further, without loss. JPEG drops fine detail.
 
 # %% tags=["claims"]
 says(f"in {size_in_bytes(len(pixels), 2):,} bytes", f"from 0 to {photo.max()}")
 assert size_in_bytes(len(pixels), 4) - size_in_bytes(len(pixels), 3) == 3
+says(f"raw size, {size_in_bytes(len(pixels), 16) / 1000:.0f} kB")
 assert round(pixels.size / size_in_bytes(len(pixels), 16)) == 6
 
 # %%
@@ -359,14 +361,14 @@ for ax, j in zip(axes.flat, main_digit.sort_values(kind="stable").index):
 course.show("Ten blurry digits, the cluster centres. Each title gives its most common true digit.")
 
 # %% [markdown]
-# Without a single label, K-Means has drawn ten digits that we can mostly read. They are soft because each is the average of many
-# hands.
+# Without seeing a single class, K-Means has drawn ten digits that we can mostly read. They are soft because each is the average of many
+# people's handwriting.
 #
-# The titles show the weak spots. The 8 has no centre of its own: it shares the smudge in second place with the plain, upright
-# ones. Ones with a hook get another centre, and the 9 is mixed with other digits. Pixel distance knows where the ink is, and nothing about what it means.
+# The titles show the weak spots. The 8 has no centre of its own: the second picture mixes 8s and straight 1s in equal
+# numbers. The third holds 1s with a hook, and the 9 is mixed with other digits. Pixel distance knows where the ink is, and nothing about what it means.
 
 # %% tags=["claims"]
-assert (main_digit == 1).sum() == 2 and main_digit[table[8].idxmax()] == 1
+assert (main_digit == 1).sum() == 2 and table[1][table[8].idxmax()] == table[8].max()
 assert share[table[8].idxmax()] < 0.6 and share[table[9].idxmax()] < 0.6
 
 # %% [markdown] tags=["quiz"]

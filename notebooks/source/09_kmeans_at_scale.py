@@ -92,11 +92,11 @@ def assign_loops(X, centers):
 #
 # ## Step 2: one matrix product, in chunks
 #
-# School algebra says $(x - c)^2 = x^2 - 2xc + c^2$. The same holds for points:
+# School algebra says $(x - \mu)^2 = x^2 - 2x\mu + \mu^2$. The same holds for a point and a centre:
 #
-# $$\lVert x - c \rVert^2 = \lVert x \rVert^2 - 2\, x \cdot c + \lVert c \rVert^2$$
+# $$\lVert x - \mu \rVert^2 = \lVert x \rVert^2 - 2\, x \cdot \mu + \lVert \mu \rVert^2$$
 #
-# The **dot product** $x \cdot c$ multiplies feature by feature and adds up. The **matrix product** `X @ centers.T` holds it for every
+# The **dot product** $x \cdot \mu$ multiplies feature by feature and adds up. The **matrix product** `X @ centers.T` holds it for every
 # point and centre, and few operations are as well tuned. We can even drop $\lVert x \rVert^2$, which is the same for every centre.
 
 # %% tags=["claims"]
@@ -173,8 +173,8 @@ for name, shift in [("as it is", 0), ("moved back to zero", origin)]:
 #
 # After a few iterations the centres barely move, and most points keep their label. Can we know which, without measuring?
 #
-# The **triangle inequality** says that a detour is never shorter than the direct way. So if a centre moves by $s$, its distance to any
-# point changes by at most $s$.
+# The **triangle inequality** says that a detour is never shorter than the direct way. So if a centre moves by some amount, its **shift**, its distance to any
+# point changes by at most that much.
 
 # %% tags=["claims"]
 assert (assign_product(far, far_start) != labels).mean() > 0.05 and not wrong.any()
@@ -187,7 +187,8 @@ assert (assign_product(far, far_start) != labels).mean() > 0.05 and not wrong.an
 # is used up.
 #
 # **Exercise: who may skip?** `nearest` and `second` hold each point's two smallest distances, and `shifts` holds how far each centre then
-# moved. Return True for each point whose slack is still above zero.
+# moved. From each point's slack, subtract its own centre's shift and the largest shift of all. Return True where
+# some slack is left.
 
 
 # %% tags=["exercise"]
@@ -235,7 +236,8 @@ skipping_explorer(flat, steps)
 #
 # ## Putting it together
 #
-# The finished function has three helpers. You need not memorise them. Look for the ideas that you have just met.
+# The finished function has three helpers. This is tuned code, and harder to read than anything else in the course.
+# It is fine to read only the numbered comments in `fast_kmeans`, and go on to the race.
 #
 # `prepare` checks the input and picks a safe unit, as in lesson 03. It also moves the data to the origin.
 
@@ -250,14 +252,14 @@ says(
 def prepare(X, centers):
     """X and the centres, near zero and in a safe unit, and the way back."""
     X, centers = np.asarray(X, dtype=float), np.asarray(centers, dtype=float)
-    largest = np.max([X.max(), -X.min(), np.abs(centers).max()])
-    if X.shape[1:] != centers.shape[1:] or len(centers) > len(X) or not np.isfinite(largest):
-        raise ValueError("X must be (n, d) and centers (k, d), all finite, with k at most n.")
+    shapes_fit = X.ndim == 2 and X.shape[1:] == centers.shape[1:] and 1 <= len(centers) <= len(X)
+    if not shapes_fit or not np.isfinite([largest := max(X.max(), -X.min()), centers.sum()]).all():
+        raise ValueError("X must be (n, d) and centers (k, d), all finite, with k from 1 to n.")
     unit = 2.0 ** (int(np.frexp(largest)[1]) - 1)
     X = X / unit
     origin = np.median(X[:: len(X) // 32 + 1], axis=0)  # a few rows are enough
     X -= origin
-    return X, centers / unit - origin, origin, unit
+    return X, np.clip(centers / unit - origin, -1e15, 1e15), origin, unit  # float32 must hold them
 
 
 # %% [markdown]
@@ -299,7 +301,7 @@ def add_up(X, labels, k):
 Result = namedtuple("Result", "labels centers inertia")
 
 # %% [markdown]
-# In the main loop, a point passes through two sieves. If it has slack left, we skip it. If not, we measure it roughly. Only if its label
+# In the main loop, a point passes through two tests. If it has slack left, we skip it. If not, we measure it roughly. Only if its label
 # is still in doubt do we work out its exact distances.
 
 
@@ -313,9 +315,10 @@ def fast_kmeans(X, centers, max_iter=300):
     labels, slack = assign_product(rough[:, :-2], centers.astype(np.float32)), np.zeros(n)
     sums, counts = add_up(X, labels, k)
     for iteration in range(max_iter + 1):
-        rows = np.flatnonzero(slack <= 0)
+        rows = np.flatnonzero(slack <= 0)  # 1. skip the points that have slack left
         slack[rows] = measured = find_slack(rough, rows, labels.take(rows), centers)
-        doubtful = rows[measured <= 0]
+        doubtful = rows[measured <= 0]  # 2. measure the rest roughly
+        # 3. Measure the doubtful ones exactly, and correct the sums for those that move.
         for part in np.array_split(doubtful, len(doubtful) * k // 2**18 + 1):
             points, old, cluster = X.take(part, axis=0), labels[part], np.arange(k)[:, None]
             labels[part] = new = cdist(points, centers, "sqeuclidean").argmin(axis=1)
@@ -328,17 +331,19 @@ def fast_kmeans(X, centers, max_iter=300):
             sums, counts = add_up(X, labels, k)
         if np.array_equal(sums / counts[:, None], centers):  # settled: shed the rounding errors
             sums, counts = add_up(X, labels, k)
-        means = sums / counts[:, None]
+        means = sums / counts[:, None]  # 4. update
         if iteration == max_iter or np.array_equal(means, centers):
             break
         centers, shifts = means, np.linalg.norm(means - centers, axis=1)
-        slack -= (shifts + shifts.max()).take(labels)
+        slack -= (shifts + shifts.max()).take(labels)  # 5. allow for the worst case
+    centers = np.where(counts[:, None] == 1, means, centers)  # in case one was only just filled
     X -= centers.take(labels, axis=0)  # X is our own copy
     return Result(labels, (centers + origin) * unit, float(np.vdot(X, X)) * unit * unit)
 
 
 # %% [markdown]
 # Now a race over a whole run, from the same start until nothing changes. Each runner must arrive at the same labels.
+# (On other data, a point can be equally near two centres. Rounding then decides, and runs may end differently.)
 
 
 # %%
@@ -370,7 +375,7 @@ course.show(
 )
 
 # %% [markdown]
-# Plain NumPy has come into the same league as scikit-learn, whose loops are compiled and use every core. Which of the two wins depends on your
+# Plain NumPy now competes with scikit-learn, whose loops are compiled and can use every core. Which of the two wins depends on your
 # machine and your data. Skipping helps most in long runs with many clusters, and more cores help scikit-learn.
 #
 # ## Trading quality for time: mini-batches
@@ -395,33 +400,36 @@ plt.gca().set(xlabel="rows per batch", ylabel="inertia above full K-Means (%)", 
 course.show("Extra inertia of mini-batch runs: a few per cent, with a wide spread between starts.")
 
 # %% [markdown]
-# It usually loses a few per cent. Now and then it even wins, because its randomness can shake it out of a local minimum. On data of this size there is
+# It ends between 6% better and 13% worse, and a few per cent worse on average. Much of that is luck in which local minimum it
+# reaches, so the batch size shows no clear trend. On data of this size there is
 # little time to save, so the trade pays only for much larger tables.
 #
 # ### A file too big for memory
 #
 # Its real gift is `partial_fit`, which learns from one chunk and then forgets the rows. pandas can read a file in chunks. We write our data to a
-# temporary file, and pretend that it is huge.
+# temporary file, and pretend that it is huge. `partial_fit` makes no restarts, so we find a good start on the first chunk.
 
 # %% tags=["claims"]
 losses = np.array(list(loss.values()))
-assert 0.5 < np.median(losses) < 8 and losses.min() < 0
+says(f"between {-losses.min():.0f}% better and {losses.max():.0f}% worse")
+assert 2 < losses.mean() < 5
 
 # %%
 from tempfile import TemporaryDirectory
 
-streamed = MiniBatchKMeans(n_clusters=20, n_init=3, random_state=0)
 with TemporaryDirectory() as folder:
     pd.DataFrame(X).to_csv(f"{folder}/big.csv", index=False)
     with pd.read_csv(f"{folder}/big.csv", chunksize=2000) as chunks:
+        first = KMeans(n_clusters=20, n_init=10, random_state=0).fit(next(chunks).to_numpy())
+        streamed = MiniBatchKMeans(n_clusters=20, init=first.cluster_centers_, random_state=0)
         for chunk in chunks:  # only this chunk is in memory
             streamed.partial_fit(chunk.to_numpy())
 
-full = KMeans(n_clusters=20, n_init=3, random_state=0).fit(X)
-print(f"inertia after one pass: {-streamed.score(X) / full.inertia_ - 1:.0%} above full K-Means")
+full = KMeans(n_clusters=20, n_init=10, random_state=0).fit(X)
+print(f"inertia after one pass: {-streamed.score(X) / full.inertia_ - 1:.1%} above full K-Means")
 
 # %% [markdown]
-# (`score` is minus the inertia.) One pass costs about a tenth more inertia, and never held more than 2000 rows. But beware: the first chunk decides the start, so the rows must be in random order. A file
+# (`score` is minus the inertia.) One pass loses almost nothing, and never held more than 2000 rows. But beware: the first chunk decides the start, so the rows must be in random order. A file
 # sorted by date or region would mislead it. If you need z-scores, `StandardScaler` has a `partial_fit` too, for a first pass.
 #
 # ## Many machines
@@ -430,7 +438,7 @@ print(f"inertia after one pass: {-streamed.score(X) / full.inertia_ - 1:.0%} abo
 # centres, and let each report a sum and a count per cluster. Here four "machines" do one iteration.
 
 # %% tags=["claims"]
-assert 1.05 < -streamed.score(X) / full.inertia_ < 1.15
+assert -streamed.score(X) / full.inertia_ < 1.005
 
 
 # %%

@@ -1,13 +1,13 @@
 # %% [markdown]
 # # 10. Your own data
 #
-# Real tables have titles, gaps, ids and dollar signs. **How do you get from such a file to clusters that you can defend, and
+# Real tables have titles, empty cells, ids and dollar signs. **How do you get from such a file to clusters that you can defend, and
 # back to a spreadsheet?**
 #
 # After this lesson you can:
 #
 # - read a messy file, and check what was understood;
-# - choose features, and deal with gaps, skew and units;
+# - choose features, and deal with missing values, skew and units;
 # - decide whether there are clusters, and describe them;
 # - hand over a result that someone else can repeat.
 #
@@ -73,7 +73,7 @@ table.head()
 
 # %% [markdown]
 # **Look for:** the number of rows you expected, and real names at the top of the columns. Compare one row with the file itself. `NaN`
-# marks a missing value.
+# marks a missing number. In a column of text, a word such as "NA" is kept as it is.
 #
 # ## 2. Choose the features
 #
@@ -96,23 +96,23 @@ with pd.option_context("display.max_rows", 200):
 # several columns that say the same thing, which then counts several times. A yes-or-no column of 0 and 1 is used, but it tends to split the
 # rows all by itself.
 #
-# ## 3. Gaps, skew and scale
+# ## 3. Missing values, skew and scale
 #
-# ### Gaps
+# ### Missing values
 #
-# K-Means needs a number in every cell. Dropping each row with a gap can leave almost nothing. So we will fill a gap with its column's
+# K-Means needs a number in every cell. Dropping each incomplete row can leave almost nothing. So we will fill an empty cell with its column's
 # **median**, the middle value. Only a row with no values at all gets no cluster. It still appears in the result.
 
 # %%
-gaps = features.isna()
-usable = ~gaps.all(axis=1)
+empty = features.isna()
+usable = ~empty.all(axis=1)
 rows = features[usable]
 
-print(f"{(~gaps.any(axis=1)).sum():,} rows are complete.")
-print(f"{gaps[usable].any(axis=1).sum():,} rows have gaps, which will be filled.")
+print(f"{(~empty.any(axis=1)).sum():,} rows are complete.")
+print(f"{empty[usable].any(axis=1).sum():,} rows have empty cells, which will be filled.")
 print(f"{(~usable).sum():,} rows have no values at all, and get no cluster.")
-for name in features.columns[gaps.mean() > 0.3]:
-    print(f"Careful: {name!r} is missing in {gaps[name].mean():.0%} of the rows.")
+for name in features.columns[empty.mean() > 0.3]:
+    print(f"Careful: {name!r} is missing in {empty[name].mean():.0%} of the rows.")
 
 # %% [markdown]
 # **Look for:** columns that are often missing. Filled rows look alike, and can form a false cluster of their own. It is often better to leave
@@ -121,10 +121,10 @@ for name in features.columns[gaps.mean() > 0.3]:
 # ### Skew
 #
 # Amounts of money and counts often have many small values and a few giants. That is called **skew**. The giants would get clusters of their own,
-# and all other rows would look alike. A logarithm cures this: it makes the step from 1 to 10 as large as the step from 10 to 100.
+# and all other rows would look alike. A logarithm often helps: it makes the step from 1 to 10 as large as the step from 10 to 100.
 #
 # We apply it to columns that are strongly skewed and never negative. Zero has no logarithm, so we use $\log(1 + x / u)$, where $u$ is a small
-# value of that column.
+# value of that column. The penguins need none. To see it at work, try `course.data_path("customers.xlsx")` as your file.
 
 # %%
 skewed = rows.columns[(rows.skew() > 2) & (rows.min() >= 0) & (rows.nunique() > 2)]
@@ -142,7 +142,8 @@ print("Logarithm taken, in every row, of:", list(skewed) or "no column")
 # %% [markdown]
 # ### Scale
 #
-# One Pipeline holds all three steps, so that we can repeat them exactly on new rows. The figure shows the most skewed feature, before and after.
+# One Pipeline holds all three steps, so that we can repeat them exactly on new rows. `FunctionTransformer` takes our logarithms,
+# `StandardScaler` makes z-scores, and `SimpleImputer` fills the empty cells. The figure shows the most skewed feature, before and after.
 
 # %%
 prepare = make_pipeline(
@@ -160,7 +161,7 @@ course.show("Histograms of the most skewed feature, in its own unit and after pr
 
 # %% [markdown]
 # **Look for:** values mostly between −3 and 3 on the right. Without a logarithm, the shape stays the same and only the axis changes. A lone bar
-# far out is an outlier worth checking. A tall spike in the middle is the filled gaps.
+# far out is an outlier worth checking. A tall spike in the middle is the filled cells.
 #
 # ## 4. Are there clusters, and how many?
 #
@@ -172,6 +173,8 @@ print(suggestion.verdict)
 suggestion.plot()
 
 # %% [markdown]
+# The suggestion can lie below the peak of the gap. That happens when the extra clusters are too close together: see the grey band.
+#
 # "No evidence" is a common and respectable result. You can still cut the rows into useful segments. In that case, unless you have set `K`, we go on
 # with the $k$ that has the best silhouette, and we say so in the result.
 
@@ -206,14 +209,14 @@ choices_explorer(Z[sample], pca_map, rows.columns, labels[sample])
 # %% [markdown]
 # **Try this.**
 #
-# 1. Switch init. Each setting is a single run, so a large change shows that there are several local minima, and that our ten restarts were needed.
-# 2. Leave out each feature in turn. If one of them changes much, your clusters rest on it. Are you sure of it?
+# 1. Switch init to a single run of k-means++ or random. A large change shows that there are several local minima.
+# 2. Go back to "best of 5", and leave out each feature in turn. If one of them changes much, your clusters rest on it. Are you sure of it?
 # 3. Raise k by one. Does one cluster split, or does everything shift? A clean split suggests groups within groups.
 #
 # ## 5. Describe the clusters
 #
 # First come the sizes, and a **profile** of each cluster in the original units. We use medians of the values that were really there, so neither giants
-# nor filled gaps distort them.
+# nor filled cells distort them.
 
 # %%
 summary = rows.groupby(labels).median().rename_axis("cluster")
@@ -223,7 +226,8 @@ summary.round(3)
 # %% [markdown]
 # **Look for:** a tiny cluster, which is often outliers or mistakes in the data.
 #
-# What sets each cluster apart? Its centre is in z-scores, so it says just that: 0 is average, and +1 is one standard deviation above. We show up to
+# What sets each cluster apart? Its centre is in z-scores, so it says just that: 0 is average, and +1 is one standard deviation above
+# (of the logarithm, where we took one). We show up to
 # twelve features, those whose centres differ most.
 
 # %%
@@ -244,8 +248,8 @@ course.show("A grid of features by clusters, with each centre's z-score written 
 # %% [markdown]
 # Read down a column, and try to give that cluster a short name. If you cannot, the cluster may be of little use.
 #
-# Real examples help too. These are the three rows nearest to each centre, with all their columns. The columns that K-Means never saw are a free test: do
-# they agree within a cluster?
+# Real examples help too. These are the three rows nearest to each centre, with all their columns. They are the clearest cases, so they flatter the result. To test it against a column that K-Means never saw, use
+# `pd.crosstab(labels, table.loc[rows.index, "that column"])`.
 
 # %%
 distance = pd.Series(np.linalg.norm(Z - model.cluster_centers_[labels], axis=1), index=rows.index)
@@ -271,7 +275,7 @@ fig.legend(*ax.get_legend_handles_labels(), loc="outside right upper", ncols=1 +
 course.show("The clusters on a PCA map and on a t-SNE map of the same rows.")
 
 # %% [markdown]
-# **Look for:** empty space between colours on the PCA map, which is good evidence. Colours that touch are a cut through one cloud, or a gap that this
+# **Look for:** empty space between colours on the PCA map, which is good evidence unless a feature has only a few values. Colours that touch are a cut through one cloud, or a space that this
 # shadow hides. Long or curved shapes call for the methods of [lesson 07](07_when_kmeans_fails.ipynb).
 #
 # ## 6. Back to a spreadsheet
@@ -284,7 +288,7 @@ settings = {
     "notes on reading": " ".join(reading.notes),
     "features": repr(list(rows.columns)),
     "logarithm log(1 + x / u), with u": repr(small.to_dict()),
-    "then": "z-scores, and gaps filled with the median",
+    "then": "z-scores, and missing values filled with the median",
     "k": k,
     "why this k": basis,
     "verdict": suggestion.verdict,
@@ -333,19 +337,19 @@ says(f"from 10 to {10**2}")
 #
 # The checks bring their own small tables, so these work whichever file you chose.
 #
-# **Exercise: fill the gaps.** Do the imputer's job in plain pandas: return the table with each gap filled by its column's median. `fillna` is the method you
+# **Exercise: fill the empty cells.** Do the job of `SimpleImputer` in plain pandas: return the table with each missing value filled by its column's median. `fillna` is the method you
 # need.
 
 
 # %% tags=["exercise"]
-def fill_gaps(table):
-    """The table, with no rows lost and no gaps left."""
+def fill_missing(table):
+    """The table, with no rows lost and no missing values left."""
     # BEGIN SOLUTION
     return table.fillna(table.median())
     # END SOLUTION: return ...
 
 
-course.check("fill_gaps", fill_gaps)
+course.check("fill_missing", fill_missing)
 
 # %% [markdown]
 # **Exercise: what stands out?** For each cluster in order, name the column whose mean z-score is farthest from 0, above or below. `idxmax(axis=1)` gives the
@@ -386,7 +390,7 @@ course.check("place_new_rows", place_new_rows)
 # Choose a table that you care about, and run this notebook on it. Then write one page for a reader who has not taken this course.
 #
 # 1. **The question.** What is one row, and what would you do differently for each group?
-# 2. **The choices.** Which features did you use, and why? What did you do about gaps and skew?
+# 2. **The choices.** Which features did you use, and why? What did you do about missing values and skew?
 # 3. **The evidence.** Are these natural clusters or a segmentation? Why this $k$?
 # 4. **The clusters.** Give each a name, a size and a profile in real units. Add one figure.
 # 5. **The doubts.** Change one choice, and report what moved. If the rows are people, who could be harmed by a wrong label?

@@ -80,7 +80,7 @@ ANSWERS = {
         lambda reports: (sum(s.T for s, _ in reports) / sum(c for _, c in reports)).T,
         {"small chunk": lambda reports: sum((s.T / c).T for s, c in reports) / len(reports)},
     ),
-    "fill_gaps": (
+    "fill_missing": (
         SimpleImputer(strategy="median").fit_transform,
         {"means": SimpleImputer().fit_transform, "dropped": lambda t: t[t.notna().all(axis=1)]},
     ),

@@ -110,7 +110,7 @@ ANSWERS = {
         lambda X, c: (d := cdist(X, c).min(1)) ** 2 / (d @ d),
         {"forgot to square": lambda X, c: (d := cdist(X, c).min(1)) / d.sum()},
     ),
-    "mended_assign": (
+    "fixed_assign": (
         lambda X, c: cdist(X, c).argmin(1),
         {"still lands": assign_below(1e6), "only moves the bug": assign_below(1e99)},
     ),
