@@ -36,7 +36,7 @@ def show(description: str) -> None:
     width = round(figure.get_figwidth() * PAGE_DPI)
     plt.close(figure)
     figure.set_dpi(SHARP_DPI)
-    picture = image_tag(pixels_of(render(figure)), description, width)
+    picture = image_tag(as_small_file(pixels_of(render(figure))), description, width)
     display({"text/html": picture, "text/plain": f"<Figure: {description}>"}, raw=True)
 
 
@@ -58,12 +58,15 @@ def as_jpeg(image: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
-def image_tag(image: Image.Image, description: str, width: int) -> str:
-    """An HTML image, because JupyterLab keeps alt text in no other kind of output."""
+def as_small_file(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, "png")
-    kind, data = "png", buffer.getvalue()
-    if len(data) > LARGEST_PNG:
-        kind, data = min((kind, data), ("jpeg", as_jpeg(image)), key=lambda pair: len(pair[1]))
+    image.save(buffer, "png", compress_level=3)
+    png = buffer.getvalue()
+    return png if len(png) <= LARGEST_PNG else min(png, as_jpeg(image), key=len)
+
+
+def image_tag(data: bytes, description: str, width: int) -> str:
+    """An HTML image, because JupyterLab keeps alt text in no other kind of output."""
+    kind = "png" if data.startswith(b"\x89PNG") else "jpeg"
     source = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
     return f'<img alt="{html.escape(description)}" width="{width}" src="{source}">'

@@ -17,7 +17,7 @@ def allow_any_text(names: Iterable[object]) -> None:
     usual = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
     needed = {ord(letter) for name in names for letter in str(name)} - set(usual.get_charmap())
     families = [usual.family_name]
-    # The system is asked afresh, because matplotlib's list misses fonts installed since it was made.
+    # Ask the system, because matplotlib's own list misses newly installed fonts.
     for file in sorted(font_manager.findSystemFonts() if needed else [], key=_plain_fonts_first):
         try:
             font = font_manager.get_font(file)

@@ -11,7 +11,8 @@ from course.paths import NOTEBOOKS
 DISTANCE = "import math\ndef distance(a, b): return math.dist(a, b)\n"
 CENTROID = "def centroid(points): return points.mean(axis=0)\n"
 DETACH = """import subprocess, sys
-subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(98.7654)'], start_new_session=True)"""
+sleeper = [sys.executable, '-c', 'import time; time.sleep(98.7654)']
+subprocess.Popen(sleeper, start_new_session=True)"""
 
 
 def notebook(*sources, **metadata):

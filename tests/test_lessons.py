@@ -3,6 +3,7 @@
 import itertools
 import random
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -72,13 +73,13 @@ def test_every_slider_works_across_its_range_and_back(lesson):
         start = explorer.values
         first_picture = bytes(explorer.picture.value)
         for name, control in explorer.controls.items():
-            pictures = set()
             for value in control.options:
                 assert explorer.set(**{name: value})
-                pictures.add(bytes(explorer.picture.value))
+            ends = {other: each.options[-1] for other, each in explorer.controls.items()}
+            pictures = {explorer.paint(**ends | {name: value})[0] for value in control.options[:3]}
             assert len(pictures) > 1, f"{name} changes nothing in: {explorer.description}"
             explorer.set(**start)
-            assert bytes(explorer.picture.value) == first_picture
+            assert explorer.paint(**start)[0] == first_picture  # afresh, not remembered
 
 
 def test_sliders_work_together(lesson):
@@ -94,3 +95,21 @@ def test_sliders_work_together(lesson):
             assert not re.search(r"\b(nan|inf)\b", caption)
         assert limits == [(ax.get_xlim(), ax.get_ylim()) for ax in explorer.figure.axes]
         explorer.set(**start)
+
+
+def test_the_teaching_guides_demonstration(lesson):
+    guide = (Path(__file__).parents[1] / "docs/teaching.md").read_text(encoding="utf-8")
+    section = guide.partition(f"### {lesson}. ")[2].partition("\n#")[0]
+    steps = re.findall(r'\d\. Set (.*?): "(.*?)"', section)
+    assert steps
+    for settings, promised in steps:
+        wanted = dict(re.findall(r"`(.*?) = (.*?)`", settings))
+        (explorer,) = [
+            each
+            for each in run_lesson(lesson).explorers
+            if set(wanted) <= {control.description for control in each.controls.values()}
+        ]
+        for control in explorer.controls.values():
+            if control.description in wanted:
+                control.label = wanted[control.description]
+        assert promised in explorer.caption

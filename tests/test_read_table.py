@@ -141,6 +141,16 @@ def test_what_first_appears_far_down_still_counts(save):
     assert inspect_table(save(text)).original.x[500] == "oops"
 
 
+def test_a_file_large_enough_to_be_read_in_parallel(save):
+    rows = 700_000
+    text = "zip,x,y\r\n" + "12345,1.5,2\r\n" * rows + "\r\n01234,oops,3\r\n"
+    with pytest.warns(UserWarning, match=f"'oops' in row {rows + 3}"):
+        table = read_table(save(text))
+    assert (table.zip[rows], table.x.sum(), table.y.sum()) == ("01234", 1.5 * rows, 2 * rows + 3)
+    with pytest.raises(TableError, match=f"Row {rows + 2} has 4 cells"):
+        read_table(save(text.replace("\r\n\r\n", "\r\n1,2,3,4\r\n")))
+
+
 def test_a_stray_word_in_the_first_row_is_not_a_header(save):
     with pytest.warns(UserWarning, match="'ten' in row 2"):
         assert read_table(save("name,x\na,ten\nb,2\nc,3\nd,4\n")).shape == (4, 2)

@@ -1,4 +1,4 @@
-"""Break an executed lesson into slides that fit 1280 by 720 pixels: a projector, zoomed to be legible.
+"""Break an executed lesson into slides that fit 1280 by 720 pixels.
 
 The heights are estimates of what jupyterlab-deck draws. tests/browser checks the real ones.
 """

@@ -56,7 +56,7 @@ class Runner(NotebookClient):
         return outputs[-1] if outputs else None
 
     def interrupt(self) -> None:
-        assert self.km
+        assert isinstance(self.km, AsyncKernelManager)
         run_sync(self.km.interrupt_kernel)()
 
 

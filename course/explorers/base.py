@@ -1,5 +1,6 @@
 """The one mechanism under every explorer: a picture that is a function of some sliders."""
 
+import functools
 import html
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -45,7 +46,7 @@ class Explorer(widgets.VBox):
 
     `frame(figure)` adds the axes, their limits and all else that stays still; it runs once.
     `draw(*axes, **values)` adds what depends on the sliders, and returns the caption.
-    Only what `draw` adds is painted again, which is what makes an explorer quick.
+    Only what `draw` adds is painted again, and recent pictures are remembered.
     `play` names a slider that also gets a play button.
     """
 
@@ -62,6 +63,7 @@ class Explorer(widgets.VBox):
         self.description, self.frame, self.draw, self.controls = description, frame, draw, controls
         self.error: Exception | None = None
         self.caption = ""
+        self._remembered = functools.lru_cache(maxsize=64)(self.paint)
 
         self.figure = Figure(size, dpi=PAGE_DPI, facecolor="white")
         frame(self.figure)
@@ -101,26 +103,30 @@ class Explorer(widgets.VBox):
             raise self.error
         return self.caption
 
-    def _refresh(self, _change: object = None) -> None:
+    def paint(self, **values: Any) -> tuple[bytes, str]:
+        """The picture, as a JPEG, and the caption for these values of the sliders."""
         axes = self.figure.axes
         still = {artist for ax in axes for artist in ax.get_children()}
         self._canvas.restore_region(self._backdrop)
         try:
-            self.caption, self.error = self.draw(*axes, **self.values), None
+            caption = self.draw(*axes, **values)
             for ax in axes:
                 for artist in sorted(ax.get_children(), key=lambda artist: artist.get_zorder()):
                     if artist not in still:
                         ax.draw_artist(artist)
+        finally:
+            for ax in axes:
+                for artist in set(ax.get_children()) - still:
+                    artist.remove()
+        return as_jpeg(pixels_of(self._canvas)), caption
+
+    def _refresh(self, _change: object = None) -> None:
+        try:
+            (picture, self.caption), self.error = self._remembered(**self.values), None
         except Exception as error:  # a callback's error would otherwise vanish into a log
-            self.caption, self.error = (
-                f"This explorer failed. {type(error).__name__}: {error}",
-                error,
-            )
-        for ax in axes:
-            ax.containers.clear()
-            for artist in set(ax.get_children()) - still:
-                artist.remove()
-        self.picture.value = as_jpeg(pixels_of(self._canvas))
+            picture, self.error = as_jpeg(pixels_of(self._canvas)), error
+            self.caption = f"This explorer failed. {type(error).__name__}: {error}"
+        self.picture.value = picture
         look = "line-height: 1.5" + ("; color: var(--jp-error-color1)" if self.error else "")
         self._caption_box.value = CAPTION.format(look, html.escape(self.caption))
 
@@ -130,7 +136,7 @@ class Explorer(widgets.VBox):
         settings = ", ".join(f"{c.description} = {c.value}" for c in self.controls.values())
         still = (
             f"<p><em>Run this cell to get the sliders. Shown: {html.escape(settings)}.</em></p>"
-            f"{image_tag(pixels_of(self._canvas), self.description, width)}"
+            f"{image_tag(bytes(self.picture.value), self.description, width)}"
             f"<p>{html.escape(self.caption)}</p>"
         )
         plain = f"<Explorer: {self.caption}>"

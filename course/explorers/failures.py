@@ -14,7 +14,7 @@ from course.plots import GREY, cluster_style, plot_clusters
 
 def drag_outlier(points: np.ndarray) -> Explorer:
     """One cluster and a stray point: where are the mean and the medoid?"""
-    looks = {
+    looks: dict[str, dict] = {
         "mean": cluster_style(1, 13) | {"mec": "black", "ls": ""},
         "medoid": cluster_style(0, 13) | {"mec": "black", "ls": ""},
         "outlier": {"marker": "X", "ms": 11, "color": "black", "ls": ""},

@@ -12,7 +12,6 @@ from sklearn.cluster import KMeans
 from course.explorers.base import Explorer, slider
 from course.plots import COLORS, frame_points, plot_clusters
 
-
 STARTS = {
     "best of 5": {"init": "k-means++", "n_init": 5},
     "k-means++": {"init": "k-means++", "n_init": 1},

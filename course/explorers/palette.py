@@ -28,7 +28,7 @@ def palette_explorer(
         parts = [(copy, shown), (Image.new("RGB", (1, 1), "white"), (400, 6)), (strip, (400, 24))]
         # Nearest-pixel resizing invents no colours.
         resized = [part.resize(size, Image.Resampling.NEAREST) for part, size in parts]
-        return np.vstack([part.convert("RGBA") for part in resized])
+        return np.vstack([np.asarray(part.convert("RGBA")) for part in resized])
 
     pictures = {k: picture(model) for k, model in models.items()}
 

@@ -86,12 +86,12 @@ def inspect_table(
 
 
 def _require_finite_numbers(table: pd.DataFrame, file_name: str) -> None:
-    numbers = table.select_dtypes("number")
-    if not any(column.notna().any() for _, column in numbers.items()):
+    numbers = {name: column for name, column in table.items() if column.dtype.kind in "iuf"}
+    if not any(column.count() for column in numbers.values()):
         raise TableError(f"{file_name} has no column of numbers, so there is nothing to cluster.")
     for name, column in numbers.items():
-        if (infinite := np.isinf(column)).any():
+        if column.dtype.kind == "f" and np.isinf(column.to_numpy()).any():
             raise TableError(
-                f"Column {name!r} is infinite in row {infinite.idxmax()}; correct that cell, "
-                'or pass missing=["inf", "-inf"] to read such cells as missing.'
+                f"Column {name!r} is infinite in row {np.isinf(column).idxmax()}; "
+                'correct it, or pass missing=["inf", "-inf"] to read it as missing.'
             )

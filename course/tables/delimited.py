@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -10,15 +11,16 @@ from pathlib import Path
 from typing import Any
 
 import chardet
+import numpy as np
 import pandas as pd
 
-from course.tables.layout import HEAD_ROWS, Row, count_filled, find_header
-from course.tables.limits import TableError, require_modest_size
+from course.tables.layout import HEAD_ROWS, SAMPLE_ROWS, Row, find_header
+from course.tables.limits import MOST_CELLS, TableError, require_modest_size
 from course.tables.numbers import decimal_mark, is_missing, is_number, readings
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030"]
-SEPARATORS = [",", ";", "\t", "|", "tabs", "spaces"]  # the last two merge repeats
-HEAD_CHARACTERS = 1_000_000
+# "tabs" and "spaces" take a run of their character as one separator.
+SEPARATORS = {",": ",", ";": ";", "\t": "\t", "|": "|", "tabs": "\t", "spaces": " "}
 QUICK_MISSING = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]  # pandas spots these for us
 
 
@@ -30,122 +32,136 @@ def read_delimited(
     encoding: str | None,
 ) -> tuple[Row | None, pd.DataFrame, dict[str, Any]]:
     """The header, the rows below it indexed by their row numbers, and what was understood."""
-    text, encoding = _decode(path, encoding)
-    top = "".join(islice(io.StringIO(text[:HEAD_CHARACTERS]), 5 * HEAD_ROWS))
+    raw = path.read_bytes()
+    data, encoding = _as_utf8(raw, encoding, path.name)
+    top = b"".join(islice(io.BytesIO(data), HEAD_ROWS // 2))
+    separator = separator or max(SEPARATORS, key=lambda each: _plausibility(top, each))
+    data, delimiter = _unmerged(data, separator)
+    # pandas reads a path on several cores, but a buffer on one.
+    source = path if data is raw else None
     try:
-        separator = separator or max(SEPARATORS, key=lambda each: _plausibility(top, each))
-        rows = list(islice(_records(*_unmerged(top, separator)), HEAD_ROWS))
+        rows = list(islice(_records(data, delimiter), HEAD_ROWS))
         declared = bool(rows) and "".join(rows[0]).lower().startswith("sep=")  # Excel's hint
-        header, start = find_header([[], *rows[1:]] if declared else list(rows), header_row)
-        body, mark = _read_body(*_unmerged(text, separator), rows, start, header, decimal)
+        header, start = find_header([[], *rows[1:]] if declared else rows, header_row)
+        body, mark = _read_body(data, source, delimiter, rows, start, header, decimal)
     except (csv.Error, pd.errors.ParserError) as error:
         raise TableError(f"{path.name} has a quotation mark that is never closed.") from error
     facts = {"encoding": encoding, "separator": separator, "header row": start if header else None}
     return header, body, facts | {"decimal": mark}
 
 
-def _decode(path: Path, encoding: str | None) -> tuple[str, str]:
-    data = path.read_bytes()
-    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
-    encoding = encoding or guess["encoding"]
-    if encoding is None:
-        raise TableError(f"{path.name} is neither text nor a workbook; save it as CSV or .xlsx.")
+def _as_utf8(raw: bytes, encoding: str | None, name: str) -> tuple[bytes, str]:
+    """The text in the form that pandas reads fastest, and the encoding that it had."""
+    telling = 10_000 if raw.isascii() else len(raw)  # one accent in the last row counts too
+    guess = chardet.detect(raw, max_bytes=telling, include_encodings=ENCODINGS)["encoding"]
+    if (encoding := encoding or guess) is None:
+        raise TableError(f"{name} is neither text nor a workbook; save it as CSV or .xlsx.")
+    if (
+        encoding == guess
+        and guess in ("ascii", "utf-8")
+        and not re.search(b"\r[^\n]", raw[: 10**5])
+    ):
+        return raw, encoding
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding).read(), encoding  # unifies line ends
+        return io.TextIOWrapper(io.BytesIO(raw), encoding).read().encode(), encoding  # ends in \n
     except (UnicodeError, LookupError) as error:
-        raise TableError(f"{path.name} is not {encoding} text; pass encoding=.") from error
+        raise TableError(f"{name} is not {encoding} text; pass encoding=.") from error
 
 
-def _unmerged(text: str, separator: str) -> tuple[str, str]:
+def _unmerged(data: bytes, separator: str) -> tuple[bytes, str]:
     """The text with exactly one character between cells, and that character."""
     if separator == "spaces":
-        return "\n".join(" ".join(line.split()) for line in text.splitlines()), " "
-    if separator == "tabs":
-        return "\n".join(re.sub("\t+", "\t", line.strip()) for line in text.splitlines()), "\t"
-    if len(separator) != 1:
-        raise TableError('The separator must be one character, "tabs" or "spaces".')
-    return text, separator
+        data = b"\n".join(b" ".join(line.split()) for line in data.splitlines())
+    elif separator == "tabs":
+        data = b"\n".join(re.sub(b"\t+", b"\t", line.strip()) for line in data.splitlines())
+    elif len(separator.encode()) != 1:
+        raise TableError('The separator must be one plain character, "tabs" or "spaces".')
+    return data, SEPARATORS.get(separator, separator)
 
 
-def _records(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+def _records(data: bytes, delimiter: str) -> Iterator[list[str]]:
+    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def _plausibility(top: str, separator: str) -> float:
+def _plausibility(top: bytes, separator: str) -> float:
     """The right separator gives rows of one length, numbers, and no separators left in cells."""
     try:
-        rows = [
-            row for row in islice(_records(*_unmerged(top, separator)), 60) if count_filled(row)
-        ]
+        rows = [row for row in _records(*_unmerged(top, separator)) if any(row)]
     except csv.Error:
         return -1
-    cells = [cell for row in rows for cell in row[:40] if cell]
-    if not cells:
+    if not rows:
         return 0
+    cells = [cell for row in [rows[0], *rows[1:][-SAMPLE_ROWS:]] for cell in row if cell]
+    numeric = [is_number(cell) or is_missing(cell) for cell in cells]
+    unsplit = [bool(re.search("[;\t|]", cell)) for cell in cells]
     ((width, count),) = Counter(map(len, rows)).most_common(1)
-    numbers = sum(is_number(cell) or is_missing(cell) for cell in cells) / len(cells)
-    unsplit = sum(bool(re.search("[;\t|]", cell)) for cell in cells) / len(cells)
     evenness = count / len(rows)
     if width == 1:  # rows that were never split are always even, so ask more of them
-        evenness = all(is_number(c) or is_missing(c) for c in cells[1:]) and "," not in cells[0]
-    return 2 * evenness + numbers - unsplit
+        evenness = all(numeric[1:]) and "," not in cells[0]
+    return 2 * evenness + (sum(numeric) - sum(unsplit)) / len(cells)
 
 
 def _read_body(
-    text: str,
+    data: bytes,
+    source: Path | None,
     delimiter: str,
     rows: list[list[str]],
     start: int,
     header: Row | None,
     mark: str | None,
 ) -> tuple[pd.DataFrame, str | None]:
-    sample = [row for row in rows[start:] if count_filled(row)]
-    if not sample:
+    below = [row for row in rows[start:] if any(map(str.strip, row))]
+    if not below:
         return pd.DataFrame(), mark
-    width = max(Counter(map(len, sample)).most_common(1)[0][0], len(header or []))
-    data = text.encode()
-    require_modest_size(data.count(b"\n"), width)
-    numeric = [
-        column
+    width = max(Counter(map(len, below)).most_common(1)[0][0], len(header or []))
+    require_modest_size(data.count(b"\n") if len(data) > MOST_CELLS else 1, width)
+    samples = {
+        column: [
+            r[column] for r in below[:SAMPLE_ROWS] if column < len(r) and not is_missing(r[column])
+        ]
         for column in range(width)
-        if (cells := [r[column] for r in sample if column < len(r) and not is_missing(r[column])])
-        and all(map(is_number, cells))
-    ]
-    mark = mark or decimal_mark(readings(r[c]) for r in sample for c in numeric if c < len(r))
+    }
+    numeric = [column for column, cells in samples.items() if cells and all(map(is_number, cells))]
+    mark = mark or decimal_mark(readings(cell) for column in numeric for cell in samples[column])
+
+    spaced = data.rfind(b" ") > (data.find(b"\n") if start else -1)  # minding them slows pandas
 
     def parse(as_numbers: list[int], columns: list[int] | None = None) -> pd.DataFrame:
-        return pd.read_csv(
-            io.BytesIO(data),
-            sep=delimiter,
-            skiprows=start,
-            names=range(width),
-            usecols=columns,
-            dtype={column: str for column in set(range(width)) - set(as_numbers)},
-            # With no known mark, pandas gets one that never occurs, and reads only integers.
-            decimal=mark or ("." if delimiter == "," else "\x7f"),
-            na_values=dict.fromkeys(range(width), [""]) | dict.fromkeys(as_numbers, QUICK_MISSING),
-            keep_default_na=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-        )
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return pd.read_csv(
+                source or io.BytesIO(data),
+                sep=delimiter,
+                skiprows=start,
+                names=range(width),
+                usecols=columns,
+                dtype={column: str for column in set(range(width)) - set(as_numbers)},
+                # With no known mark, pandas gets one that never occurs, and reads only integers.
+                decimal=mark or ("." if delimiter == "," else "\x7f"),
+                na_values=dict.fromkeys(range(width), [""])
+                | dict.fromkeys(as_numbers, QUICK_MISSING),
+                keep_default_na=False,
+                skip_blank_lines=False,
+                skipinitialspace=spaced,
+                compression=None,
+            )
 
     try:
         body = parse(numeric)
     except pd.errors.ParserError:
-        _filled_rows(text, delimiter, start, width, header)  # names the row, if one is ragged
+        _filled_rows(data, delimiter, start, width, header)  # names the row, if one is ragged
         raise
     # A short or empty row leaves the last column blank, so most files need no second look.
-    even = len(sample[0]) == len(header or sample[0]) == width and body[width - 1].notna().all()
-    filled = None if even else _filled_rows(text, delimiter, start, width, header)
-    if codes := _may_be_codes(body, data, delimiter):
-        body[codes] = parse([], codes)
+    even = len(below[0]) == len(header or below[0]) == width and not body[width - 1].hasnans
+    filled = None if even else _filled_rows(data, delimiter, start, width, header)
+    if again := _needed_as_text(body, data, delimiter):
+        body[again] = parse([], again)
     body.index = pd.RangeIndex(start + 1, start + 1 + len(body))
     return (body if filled is None else body.loc[filled]), mark
 
 
 def _filled_rows(
-    text: str, delimiter: str, start: int, width: int, header: Row | None
+    data: bytes, delimiter: str, start: int, width: int, header: Row | None
 ) -> list[int]:
     """The numbers of the rows that are not empty. Refuses ragged ones, which pandas would pad."""
     named = max(
@@ -153,7 +169,7 @@ def _filled_rows(
     )
     widest = len(header) if header else width
     filled, remark = [], None
-    for number, row in islice(enumerate(_records(text, delimiter), 1), start, None):
+    for number, row in islice(enumerate(_records(data, delimiter), 1), start, None):
         if not "".join(row).strip():
             continue
         if len(row) == 1 < width and not is_number(row[0]):
@@ -168,14 +184,22 @@ def _filled_rows(
     return filled
 
 
-def _may_be_codes(body: pd.DataFrame, data: bytes, delimiter: str) -> list[int]:
-    """Columns of whole numbers that may have lost leading zeros or digits, and need rereading."""
-    whole = [
-        c for c, v in body.items() if v.dtype.kind in "iuf" and not (v[:HEAD_ROWS] % 1 > 0).any()
-    ]
-    starts = {re.escape(delimiter).encode() if column else b"\n" for column in whole}
-    if any(re.search(start + b' *"?0[0-9]', data) for start in starts) or re.match(
-        b'"?0[0-9]', data
-    ):
-        return whole
-    return [column for column in whole if body[column].abs().max() >= 1e15]
+def _needed_as_text(body: pd.DataFrame, data: bytes, delimiter: str) -> list[int]:
+    """Columns that turned out to be mixed, or may be codes that lost zeros or digits."""
+    mixed = [column for column, kind in body.dtypes.items() if kind == np.dtype(object)]
+    numbers = {c: body[c].to_numpy() for c, kind in body.dtypes.items() if kind.kind in "iuf"}
+    whole = [c for c, v in numbers.items() if not (v[:HEAD_ROWS] > np.floor(v[:HEAD_ROWS])).any()]
+    if whole and not _has_leading_zero(data, delimiter):
+        whole = [column for column in whole if (np.abs(numbers[column]) >= 10**15).any()]
+    return sorted(mixed + whole)
+
+
+def _has_leading_zero(data: bytes, delimiter: str) -> bool:
+    """Does any cell start like 007? A regular expression would take longer than the parsing."""
+    text = np.frombuffer(data, np.uint8)
+    # Line ends, spaces, quotation marks and the comma all come before "-".
+    before_cell = (text[:-2] < ord("-")) | (text[:-2] == ord(delimiter))
+    following = text[np.flatnonzero(before_cell & (text[1:-1] == ord("0"))) + 2]
+    return bool(
+        ((following >= ord("0")) & (following <= ord("9"))).any() or re.match(b"0[0-9]", data)
+    )

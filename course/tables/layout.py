@@ -12,15 +12,16 @@ from course.tables.limits import TableError
 from course.tables.numbers import is_missing, is_number
 
 HEAD_ROWS = 200  # how many rows are studied to learn the layout
+SAMPLE_ROWS = 12  # how many of those are read cell by cell, to see which columns hold numbers
 Row = Sequence[Any]
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计)\s*:?", re.IGNORECASE)
 
 
 def count_filled(row: Row) -> int:
-    return sum(cell is not None and str(cell).strip() != "" for cell in row)
+    return len([cell for cell in row if cell is not None and str(cell).strip()])
 
 
-def find_header(rows: list[Row], header_row: int | None) -> tuple[Row | None, int]:
+def find_header(rows: Sequence[Row], header_row: int | None) -> tuple[Row | None, int]:
     """The header, or None if there is none, and the position of the first row of data."""
     filled = {place: count for place, row in enumerate(rows) if (count := count_filled(row))}
     if not filled:
@@ -32,11 +33,14 @@ def find_header(rows: list[Row], header_row: int | None) -> tuple[Row | None, in
 
     lower = list(filled)[len(filled) // 2 :]  # clear of any title
     typical = median_high(filled[place] for place in lower)
-    numeric = _numeric_columns([rows[place] for place in lower])
+    numeric = _numeric_columns([rows[place] for place in lower[-SAMPLE_ROWS:]])
     wide = [place for place, count in filled.items() if count > typical / 2]
-    named = {place for place in wide if _looks_like_names(rows[place], numeric)}
-    first_full = next((p for p in wide if p not in named and filled[p] >= typical), wide[-1])
-    candidates = [place for place in wide if place in named and place <= first_full]
+    candidates = []
+    for first_full in wide:
+        if _looks_like_names(rows[first_full], numeric):
+            candidates.append(first_full)
+        elif filled[first_full] >= typical:
+            break
     if not candidates and _is_numbered_header(rows, first_full):
         candidates = [first_full]
     if not candidates:
@@ -60,14 +64,14 @@ def _looks_like_names(row: Row, numeric: list[int]) -> bool:
     return 0 < len(cells) <= 2 * sum(not is_number(cell) for cell in cells)
 
 
-def _is_numbered_header(rows: list[Row], place: int) -> bool:
+def _is_numbered_header(rows: Sequence[Row], place: int) -> bool:
     """Are these years in even steps, or 0, 1, 2 above numbers that are not whole?"""
     texts = [_as_name(cell) for cell in rows[place] if is_number(cell)]
     if len(texts) < 2 or not all(text.isdecimal() for text in texts):
         return False
     values = np.array(texts, dtype=float)
     steps = set(np.diff(values))
-    if 1800 <= values.min() and values.max() <= 2100:
+    if values.min() >= 1800 and values.max() <= 2100:
         return len(steps) == 1 and 0 < abs(steps.pop()) <= 10
     below = [_as_name(cell) for row in rows[place + 1 :] for cell in row if is_number(cell)]
     return len(texts) > 2 and steps == {1} and values[0] <= 1 and not all(map(str.isdecimal, below))
@@ -92,14 +96,12 @@ def name_columns(body: pd.DataFrame, header: Row | None) -> pd.DataFrame:
             copy += 1
             name = f"{stem} ({copy})"
         names[name] = None
-    return body[kept].set_axis(list(names), axis=1)
+    return body.drop(columns=body.columns.difference(kept)).set_axis(list(names), axis=1)
 
 
 def drop_units_row(body: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Leave out a second header row, such as one of units, with a note."""
-    rows = (
-        body.head(HEAD_ROWS).astype(object).where(lambda cells: cells.notna(), None).values.tolist()
-    )
+    rows = body.head(SAMPLE_ROWS).to_numpy(object).tolist()
     cells = [rows[0][column] for column in _numeric_columns(rows[1:])] if rows else []
     words = [str(cell) for cell in cells if not is_missing(cell)]
     if any(map(is_number, cells)) or not (len(words) > 1 or "".join(words).startswith(("(", "["))):

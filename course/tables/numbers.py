@@ -28,6 +28,7 @@ _SPELLINGS = {
 }
 _GROUPING = {".": re.compile(r"[,\s'’]"), ",": re.compile(r"[.\s'’]")}
 _WITH_UNIT = re.compile(r"((?!0\d).*\d)\s*([^\W\d]{1,6}(?:/[^\W\d]{1,3})?|°[CF]?)")
+_PLAIN = re.compile(r"-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?")
 _CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose zeros or digits
 
 
@@ -38,6 +39,8 @@ def is_missing(cell: Any) -> bool:
 @functools.lru_cache(maxsize=2**14)
 def readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that makes it a number. "1,234" has two."""
+    if _PLAIN.fullmatch(cell):  # most cells, so worth a short cut
+        return {".": float(cell)} if "." in cell else {".": float(cell), ",": float(cell)}
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
@@ -85,7 +88,8 @@ def convert_columns(
         if len(words):
             strays[name] = words
     numeric_markers = [found["."] for text in extra if "." in (found := readings(text))]
-    return pd.DataFrame({n: _tidy(c, numeric_markers) for n, c in columns.items()}), strays
+    tidy = {name: _tidy(column, numeric_markers) for name, column in columns.items()}
+    return pd.DataFrame(tidy, copy=False), strays
 
 
 def _parse_if_numeric(column: pd.Series, extra: set[str]) -> dict[Any, dict[str, float]] | None:
@@ -137,5 +141,7 @@ def _tidy(column: pd.Series, markers: list[float]) -> pd.Series:
     if markers:
         column = column.mask(column.isin(markers))
     values = column.to_numpy()
+    if column.dtype.kind == "i" or not values[0].is_integer():
+        return column
     whole = (values == np.trunc(values)).all() and (np.abs(values) < 2**53).all()
     return column.astype("int64") if whole else column

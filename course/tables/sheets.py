@@ -62,7 +62,7 @@ def _main_sheet(sheets: dict[str, Any]) -> str:
 
 
 def _refuse_if_huge_inside(path: Path) -> None:
-    """A small file can unpack to gigabytes, or name one far cell that implies billions of others."""
+    """A small file can unpack to gigabytes, or name a far cell that implies billions."""
     if not zipfile.is_zipfile(path):
         return  # an .xls sheet cannot pass the limits
     with zipfile.ZipFile(path) as archive:

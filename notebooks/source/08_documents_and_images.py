@@ -200,7 +200,6 @@ course.show("A timeline on which the four clusters follow each other, with some 
 # **Exercise: top terms.** Turn the recipe into a function. Return the `m` most telling words of cluster `j`, best first.
 
 # %% tags=["claims"]
-from sklearn.metrics import adjusted_rand_score
 
 assert (eras["max"].to_numpy()[:-1] - eras["min"].to_numpy()[1:] < [6, 6, 20]).all()
 late = addresses[(labels == eras.index[2]) & (addresses.year >= eras["min"].iloc[3])]

@@ -14,25 +14,34 @@ async (box, index) => {
   box.addEventListener("load", onLoad, true);
   const settle = async () => { do await pause(350); while (performance.now() - shownAt < 350); };
 
-  // Single steps, from the low end up and back. A step that leaves the picture as it is
-  // sends none, and is not counted.
-  const steps = [];
-  track.noUiSlider.set(0); press("ArrowLeft"); await settle();
-  let key = "ArrowRight";
-  for (let tries = 0; steps.length < 12 && tries < 24; tries++) {
-    if (position() === last) key = "ArrowLeft";
-    if (position() === 0) key = "ArrowRight";
-    const start = performance.now();
-    const shown = new Promise((done) => { wake = done; });
-    press(key);
-    await Promise.race([shown, pause(1500)]);
-    if (shownAt > start) steps.push(shownAt - start);
-    await pause(60);
+  // A step that leaves the picture as it is sends none, and is not counted.
+  const walk = async (key, count) => {
+    const times = [];
+    for (let step = 0; step < count; step++) {
+      const start = performance.now();
+      const shown = new Promise((done) => { wake = done; });
+      press(key);
+      await Promise.race([shown, pause(1000)]);
+      if (shownAt > start && (key === "ArrowLeft" || position() !== home)) times.push(shownAt - start);
+      await pause(60);
+    }
+    return times;
+  };
+  // From the low end up, to settings not seen before, and then back over the same ones.
+  const reach = Math.min(last, 8);
+  const first = [];
+  if (home > 0) {
+    track.noUiSlider.set(1);
+    first.push(...await walk("ArrowLeft", 1));
+    await settle();
   }
+  first.push(...await walk("ArrowRight", reach));
+  const again = await walk("ArrowLeft", reach);
+  let key = "ArrowRight";
 
   // A fast drag: a new value every 16 ms, to and fro for half a second.
   for (let tick = 0; tick < 30; tick++) {
-    if (position() >= Math.min(last, 8)) key = "ArrowLeft";
+    if (position() >= reach) key = "ArrowLeft";
     if (position() === 0) key = "ArrowRight";
     await pause(16);
     press(key);
@@ -44,5 +53,5 @@ async (box, index) => {
   while (position() !== home) press(position() < home ? "ArrowRight" : "ArrowLeft");
   await settle();
   box.removeEventListener("load", onLoad, true);
-  return { steps, lag };
+  return { first, again, lag };
 }

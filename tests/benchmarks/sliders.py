@@ -1,5 +1,6 @@
 """Every slider in the browser, beside an `interact` cell that draws the same picture."""
 
+from math import nan
 from pathlib import Path
 from statistics import median
 
@@ -48,11 +49,27 @@ def with_peers(source):
 def timed(box, index):
     box.scroll_into_view_if_needed()
     result = box.evaluate(TIME_SLIDER, index)
-    return median(result["steps"]), max(result["steps"]), result["lag"]
+    first, again = result["first"] or [nan], result["again"] or [nan]
+    return median(first), median(again), max(first + again), result["lag"]
+
+
+def timed_peer(box, index):
+    first, again, _, lag = timed(box, index)
+    return min(first, again), lag
 
 
 def rows(lessons):
-    yield "Lesson", "Slider", "Median ms", "Worst", "Lag", "`interact` ms", "Its lag", "Ratio"
+    yield (
+        "Lesson",
+        "Slider",
+        "New, ms",
+        "Again",
+        "Worst",
+        "Lag",
+        "`interact` ms",
+        "Its lag",
+        "Ratio",
+    )
     with open_lab() as lab:
         for lesson in lessons:
             nbformat.write(with_peers(lesson_sources()[lesson]), lab.folder / f"{lesson}.ipynb")
@@ -61,13 +78,27 @@ def rows(lessons):
             lab.page.wait_for_timeout(2000)
             peers = lab.page.locator(".widget-interact")
             for number, explorer in enumerate(lab.explorers().all()):
-                labels = explorer.locator(".widget-slider .widget-label").all_inner_texts()
+                labels = explorer.locator(".widget-slider .widget-label").all_text_contents()
                 for index, label in enumerate(labels):
-                    ours, worst, lag = timed(explorer, index)
-                    theirs, _, their_lag = timed(peers.nth(number), index)
-                    times = (round(time) for time in (ours, worst, lag, theirs, their_lag))
+                    if (lesson, label) == ("10", "init"):  # at k = 3, every start gives one picture
+                        for box in (explorer, peers.nth(number)):
+                            box.get_by_role("slider").first.press("End")
+                            lab.page.wait_for_timeout(1000)
+                    ours, again, worst, lag = timed(explorer, index)
+                    theirs, their_lag = timed_peer(peers.nth(number), index)
+                    times = (f"{time:.0f}" for time in (ours, again, worst, lag, theirs, their_lag))
                     yield lesson, label, *times, f"{theirs / ours:.1f}x"
             if lesson == "02":
-                theirs, _, their_lag = timed(peers.last, 0)
-                yield lesson, "(one plain scatter)", "", "", "", round(theirs), round(their_lag), ""
+                theirs, their_lag = timed_peer(peers.last, 0)
+                yield (
+                    lesson,
+                    "(one plain scatter)",
+                    "",
+                    "",
+                    "",
+                    "",
+                    round(theirs),
+                    round(their_lag),
+                    "",
+                )
             lab.close_notebook()

@@ -52,3 +52,19 @@ def test_the_main_explorer_follows_mouse_keyboard_and_play(lab):
     explorer.locator(".widget-play button").first.press("Enter")
     expect(caption).to_contain_text("iteration 2.")
     lab.close_notebook()
+
+
+def test_an_uploaded_table_goes_through_lesson_10(lab):
+    lab.open("10_your_own_data.ipynb")
+    lab.run_all()
+    rows = "".join(f"{row % 7},5;{row * row % 11}\n" for row in range(30))
+    table = {"name": "mine.csv", "mimeType": "text/csv", "buffer": f"<i>a</i>;$b$\n{rows}".encode()}
+    with lab.page.expect_file_chooser() as chooser:
+        lab.page.get_by_role("button", name="Upload a table").click()
+    chooser.value.set_files(table)
+    expect(lab.page.get_by_text("Saved as uploads/mine.csv")).to_be_attached()
+    lab.run_all()
+    expect(lab.page.get_by_text("Wrote 30 rows to outputs/mine_clusters.xlsx")).to_be_attached()
+    for name in ["<i>a</i>", "$b$"]:
+        expect(lab.page.locator("th").get_by_text(name, exact=True).first).to_be_attached()
+    lab.close_notebook()

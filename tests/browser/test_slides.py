@@ -14,7 +14,8 @@ WALK_THE_DECK = """async () => {
     const shown = [...notebook.node.querySelectorAll(".jp-Cell.jp-deck-mod-onscreen")];
     const boxes = shown.map((node) => node.getBoundingClientRect());
     const room = notebook.outerNode.getBoundingClientRect();
-    const wide = [...shown.flatMap((node) => [...node.querySelectorAll(".cm-scroller, .jp-OutputArea-output")])];
+    const scrollers = ".cm-scroller, .jp-OutputArea-output";
+    const wide = shown.flatMap((node) => [...node.querySelectorAll(scrollers)]);
     slides.push({
       start: cell.model.sharedModel.getSource().slice(0, 50),
       isShown: shown[0] === cell.node,
@@ -43,7 +44,7 @@ def test_no_slide_overflows_and_sliders_stay_live(lab, name):
 
     explorer = lab.explorers().first
     explorer.evaluate("""node => { const notebook = jupyterapp.shell.currentWidget.content;
-        notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.node.contains(node)) }""")
+        notebook.activeCellIndex = notebook.widgets.findIndex(c => c.node.contains(node)) }""")
     before = explorer.locator("img").get_attribute("src")
     explorer.locator(".noUi-base").first.click(position={"x": 100, "y": 2})
     expect(explorer.locator("img")).not_to_have_attribute("src", before)

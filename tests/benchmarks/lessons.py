@@ -1,0 +1,48 @@
+"""Run All in a fresh kernel: time, time to the first picture, and peak memory."""
+
+import tempfile
+from pathlib import Path
+from time import perf_counter
+
+import nbformat
+import pandas as pd
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
+from sklearn.datasets import make_blobs
+
+from course.commands.editions import has_tag, lesson_sources, notebook_path
+
+# ru_maxrss would inherit the size of this process. VmHWM starts afresh, but needs Linux.
+PEAK = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) * 1024 // 10**6"
+
+
+def run_all(lesson, folder, data_file=None):
+    notebook = nbformat.read(notebook_path(lesson_sources()[lesson], "solution"), as_version=4)
+    for cell in notebook.cells:
+        if data_file and has_tag(cell, "parameters"):
+            cell.source += f"\nDATA_FILE = {str(data_file)!r}"
+    notebook.cells.append(new_code_cell(PEAK))
+    pictures = []
+
+    def note_picture(cell, **_):
+        if "<img" in str(cell.outputs):
+            pictures.append(perf_counter())
+
+    began = perf_counter()
+    client = NotebookClient(
+        notebook, on_cell_executed=note_picture, extra_arguments=["--log-level=ERROR"]
+    )
+    client.execute(cwd=folder)
+    peak = notebook.cells[-1].outputs[0].data["text/plain"]
+    return f"{perf_counter() - began:.1f}", f"{pictures[0] - began:.1f}", peak
+
+
+def rows(lessons):
+    yield "Lesson", "Run All, s", "First picture, s", "Peak MB"
+    with tempfile.TemporaryDirectory() as folder:
+        for lesson in lessons:
+            yield lesson, *run_all(lesson, folder)
+        for n in (5_000, 50_000, 100_000) if "10" in lessons else ():
+            X, _ = make_blobs(n, 20, centers=5, cluster_std=4, random_state=3)
+            pd.DataFrame(X.round(4)).add_prefix("x").to_csv(Path(folder, "big.csv"), index=False)
+            yield f"10, on {n:,} × 20", *run_all("10", folder, "big.csv")
