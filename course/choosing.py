@@ -16,13 +16,14 @@ from course.waiting import progress_bar
 LARGEST_MAX_K = 50
 ROWS_PER_CLUSTER = 100  # in the sample, which has at least ten times this many
 REFERENCES = 10
-# A gap must beat that of k = 1 by three errors and by this much. With many rows the errors
+# A gap must beat that of k = 1 by some errors and by this much. With many rows the errors
 # shrink, but a box never imitates the outline of the data exactly.
 GAP_MARGIN = 0.05
 # The halves of one bell-shaped cloud have a separation of 2.65, and of a flat one 3.46.
 LEAST_SEPARATION = 3.3
-# A tiny cluster hints at a long tail, whose slices pass that test by luck.
-TINY, LEAST_SEPARATION_IF_TINY = 0.02, 4.0
+# Slices of a long tail or a thin streak can pass that test by luck. They give themselves away by
+# a tiny cluster or a high silhouette, and then only a clear separation will do.
+TINY, HIGH_SILHOUETTE, CLEAR_SEPARATION = 0.02, 0.48, 4.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,9 +57,11 @@ def suggest_k(X: ArrayLike, max_k: int = 10) -> Suggestion:
         _unrounded(points, chance), top_k, chance, show_progress=n_used < n_rows
     )
 
-    beats_one = table["gap"] - table["gap"][1] > 3 * table["gap_error"] + GAP_MARGIN
-    needed = np.where(table["smallest_share"] < TINY, LEAST_SEPARATION_IF_TINY, LEAST_SEPARATION)
-    table["candidate"] = beats_one & (table["separation"] > needed)
+    errors_above_one = (table["gap"] - table["gap"][1] - GAP_MARGIN) / table["gap_error"]
+    clear = (table["separation"] > CLEAR_SEPARATION) & (errors_above_one > 2)
+    faint = (table["separation"] > LEAST_SEPARATION) & (errors_above_one > 3)
+    slices = (table["smallest_share"] < TINY) | (table["silhouette"] > HIGH_SILHOUETTE)
+    table["candidate"] = clear | (faint & ~slices)
     gaps = table["gap"][table["candidate"]]
     k = 1
     if len(gaps):
@@ -66,7 +69,7 @@ def suggest_k(X: ArrayLike, max_k: int = 10) -> Suggestion:
         k = int(as_good_as_the_best.idxmax())  # the first of them
 
     sentences = _judge(table, k)
-    still_rising = beats_one[top_k] and table["gap"].idxmax() == top_k
+    still_rising = errors_above_one[top_k] > 3 and table["gap"].idxmax() == top_k
     if top_k == max_k and still_rising and k == 1:
         sentences.append(
             "The gap is still rising at the edge of the range. That can mean a long tail, "
@@ -178,7 +181,8 @@ def _judge(table: pd.DataFrame, k: int) -> list[str]:
             "segments, but their borders will be a matter of convenience."
         ]
     silhouette = table["silhouette"][k]
-    quality = "They stand well apart" if silhouette >= 0.5 else "They touch or overlap"
+    clear = table["separation"][k] > 5  # under 1% of two such bell curves is on the wrong side
+    quality = "They stand well apart" if clear else "Some of them touch or overlap"
     sentences = [f"The evidence points to {k} clusters. {quality} (silhouette {silhouette:.2f})."]
     if (favourite := table["silhouette"].idxmax()) != k:
         sentences.append(f"The silhouette alone would choose {favourite}, so look at both.")

@@ -10,7 +10,7 @@ from openpyxl.utils import column_index_from_string
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from course.tables.layout import HEAD_ROWS, Row, find_header
-from course.tables.limits import MOST_BYTES, TableError, require_modest_size
+from course.tables.limits import MOST_BYTES, MOST_CELLS, TableError, require_modest_size
 from course.tables.numbers import is_number
 
 CLEAR_LEAD = 3  # a sheet with this many times the numbers of any other is the one meant
@@ -34,7 +34,10 @@ def read_sheet(
             names = [sheet] if sheet else shown
             sheets = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in names}
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise TableError(f"{path.name} cannot be opened as a workbook ({error}).") from error
+        raise TableError(
+            f"{path.name} cannot be opened as a workbook: it is damaged, has a password, "
+            f"or is over the limit of {MOST_CELLS:,} cells."
+        ) from error
     sheet = _main_sheet(sheets)
     require_modest_size(sheets[sheet].total_height, sheets[sheet].total_width)
     rows = sheets[sheet].to_python(skip_empty_area=False, empty_as_none=True)

@@ -321,7 +321,7 @@ assert set(vote(found[3]).values()) == {3}
 # - its gap beats that of $k = 1$ by clearly more than luck would allow;
 # - no two of its clusters look like halves of one bell-shaped lump. The **separation** measures this: how many standard
 #   deviations lie between the centres of the least separated pair. It must be above 3.3, or
-#   above 4 if one cluster is tiny.
+#   above 4 where the clusters could be slices of a long tail or a thin streak.
 #
 # With no candidate, the answer is 1. Scale your features before you call it.
 

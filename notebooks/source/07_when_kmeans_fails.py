@@ -408,7 +408,7 @@ course.show("A tree of thirty seeds. A dashed line crosses three branches, about
 # %% [markdown]
 # Read it from the bottom up. Each leaf is a seed, and the height of a join shows how different the two parts were. A
 # level cut gives a clustering: the dashed line crosses three branches, which are close to the three varieties. A higher
-# cut gives two. One tree thus shows both the two groups and the three that the scores of lesson 04 disagreed about.
+# cut gives two. In lesson 04, the scores disagreed between two and three. One tree shows both.
 #
 # ## Every method on every shape
 #

@@ -108,9 +108,9 @@ empty = features.isna()
 usable = ~empty.all(axis=1)
 rows = features[usable]
 
-print(f"{(~empty.any(axis=1)).sum():,} rows are complete.")
-print(f"{empty[usable].any(axis=1).sum():,} rows have empty cells, which will be filled.")
-print(f"{(~usable).sum():,} rows have no values at all, and get no cluster.")
+print(f"Complete rows: {(~empty.any(axis=1)).sum():,}")
+print(f"Rows with empty cells to fill: {empty[usable].any(axis=1).sum():,}")
+print(f"Rows with no values, and so no cluster: {(~usable).sum():,}")
 for name in features.columns[empty.mean() > 0.3]:
     print(f"Careful: {name!r} is missing in {empty[name].mean():.0%} of the rows.")
 

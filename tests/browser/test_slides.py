@@ -14,7 +14,7 @@ WALK_THE_DECK = """async () => {
     const shown = [...notebook.node.querySelectorAll(".jp-Cell.jp-deck-mod-onscreen")];
     const boxes = shown.map((node) => node.getBoundingClientRect());
     const room = notebook.outerNode.getBoundingClientRect();
-    const scrollers = ".cm-scroller, .jp-OutputArea-output";
+    const scrollers = ".cm-scroller, .jp-OutputArea-output, .widget-label, .widget-readout";
     const wide = shown.flatMap((node) => [...node.querySelectorAll(scrollers)]);
     slides.push({
       start: cell.model.sharedModel.getSource().slice(0, 50),
