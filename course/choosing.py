@@ -117,8 +117,10 @@ def _weigh_evidence(
     points = points - points[0]
     unit = float(np.abs(points).max()) or 1.0
     points = points / unit - (points / unit).mean(axis=0)
-    # Turned to its principal components, long and tilted data fits a box much better.
-    points = points @ np.linalg.svd(points, full_matrices=False).Vh.T
+    # Long, tilted data fits a box better once turned to its principal components. Data that is
+    # already a box fits worse, and the poor fit would pass for clusters.
+    turned = points @ np.linalg.svd(points, full_matrices=False).Vh.T
+    points = min(turned, points, key=lambda each: np.log(np.ptp(each, axis=0) + 1e-12).sum())
     low, high = points.min(axis=0), points.max(axis=0)
 
     labelings, inertias = _cluster_for_each_k(points, top_k)

@@ -34,6 +34,12 @@ def test_one_cloud_is_one_cluster(kind):
     assert np.mean([r.k == 1 and "no evidence" in r.verdict for r in results]) >= 0.9
 
 
+def test_a_box_with_nearly_equal_sides_is_one_cluster():
+    chance = np.random.default_rng(7)
+    boxes = [chance.uniform(size=(800, d)) * chance.uniform(3, 5, d) for d in range(3, 13)]
+    assert [suggest_k(box, 6).k for box in boxes] == [1] * 10
+
+
 def test_planted_blobs_are_counted():
     chance = np.random.default_rng(2027)
     found = {k: suggest_k(planted(chance, k, 2 + k % 5), k + 4).k for k in range(2, 21)}
