@@ -8,12 +8,13 @@ import pandas as pd
 
 from course.tables.limits import TableError
 
+_THINGS = "customer|user|client|order|invoice|product|item|member|student|patient|employee|row"
 _ID = re.compile(
-    r"(^| )(id|ids|uid|cod|code|codigo|código|key|zip|zipcode|postcode|plz|phone|sku)( |$)"
-    r"|(customer|user|client|order|product|item|member|student|patient|employee|row)id$"
-    r"|. (no|nr)$|编号|序号|代码"
+    r"(^| )(id|ids|uid|cod|codigo|código|zip|zipcode|postcode|plz|sku|isbn|fips)( |$)"
+    r"|(^|(?<! of) )(code|key|phone|tel)$"
+    rf"|({_THINGS}) ?(id|number|num|no)$|.(nr|nummer)$|编号|序号|代码"
 )
-_ID_IF_DISTINCT = re.compile(r"^(index|row|unnamed 0|column 1|no|nr|)$|(^| )(number|num)$")
+_ID_IF_DISTINCT = re.compile(r"^(index|row|unnamed 0|nr|)$|(^| )(number|num|no)$")
 _TIME = re.compile(r"(^| )(year|date|timestamp|jahr|año|ano|année)( |$)|年份|日期")
 _DATE_TEXT = (
     r"\d{1,4}[-/.年 ]\s*(?:\d{1,2}|[^\W\d]{3,9})[-/.月 ]\s*\d{1,4}|[^\W\d]{3,9} \d{1,2}, \d{4}"
@@ -75,15 +76,21 @@ def _reason_to_leave_out(table: pd.DataFrame, name: str) -> str:
     if values.dtype.kind not in "iuf":
         texts = values.head(200).astype(str)
         if values.dtype.kind == "M" or texts.str.match(_DATE_TEXT).mean() > 0.8:
-            return "dates"
+            return "dates or times"
         return "an id or code" if texts.str.fullmatch(r"\d+").all() else "text"
     if (values % 1 != 0).any():
         return ""
-    if _ID.search(words) or (_ID_IF_DISTINCT.search(words) and _is_numbering(values, words)):
+    if _ID.search(words) or (_ID_IF_DISTINCT.search(words) and values.is_unique):
         return "an id or code"
-    if _counts_rows(values, first=name == table.columns[0]):
+    only_one_unnamed = words == "column 1" and "column 2" not in table  # a saved index
+    if (
+        only_one_unnamed
+        and table.shape[1] > 1
+        and values.is_unique
+        or _counts_rows(values, first=name == table.columns[0])
+    ):
         return "row numbers"
-    if _TIME.search(words) and _are_times(values) or re.search(r"(^| )date$|^date ", words):
+    if _TIME.search(words) and _are_times(values) or re.search(r"(^|(?<! to) )date$|^date ", words):
         return "dates"
     if re.fullmatch(r"cluster( \d+)?", words):
         return "an earlier result"
@@ -98,13 +105,7 @@ def _are_times(values: pd.Series) -> bool:
     return any(values.between(*span).all() for span in spans)
 
 
-def _is_numbering(values: pd.Series, words: str) -> bool:
-    unnamed = words in ("column 1", "")
-    dense = values.is_monotonic_increasing and values.iloc[0] <= 1
-    return values.is_unique and (dense or not unnamed)
-
-
 def _counts_rows(values: pd.Series, first: bool) -> bool:
     """Does it count up by one, from 0 or 1, or in the first column from a high number?"""
     counts_up = len(values) >= 4 and (values.diff().iloc[1:] == 1).all()
-    return bool(counts_up and (values.iloc[0] in (0, 1) or first and values.iloc[0] >= 1000))
+    return bool(counts_up and (values.iloc[0] in (0, 1) or first and values.iloc[0] >= 100))

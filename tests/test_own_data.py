@@ -77,6 +77,12 @@ def test_the_user_can_choose_but_not_more_clusters_than_rows():
         ("one", [1] * 20, "constant"),
         ("income", CHANCE.permutation(90_000)[:20], "used"),
         ("age", range(18, 38), "used"),
+        ("student number", [7, 7, 8, 9, 12] * 4, "an id"),
+        ("column 1", CHANCE.permutation(500)[:20], "row numbers"),
+        *[
+            (name, [7, 30, 8, 9, 12] * 4, "used")
+            for name in ("Lines of code", "Phone calls", "Sales to date")
+        ],
         ("acid", CHANCE.permutation(500)[:20], "used"),
         ("number of visits", CHANCE.permutation(500)[:20], "used"),
         ("price index", CHANCE.permutation(500)[:20], "used"),

@@ -122,6 +122,23 @@ def test_any_workbook_reads_back_the_same(save, seed, suffix, top):
         ("a,b\n1,2,\n3,4,\n", {"a": [1, 3], "b": [2, 4]}),
         ("a,b\n12 kg,１\n3.5 kg,2\n", {"a": [12, 3.5], "b": [1, 2]}),
         ("a,b\n12 kg,1\n3 lb,2\n", {"a": ["12 kg", "3 lb"], "b": [1, 2]}),
+        (
+            "land,2000,2010,2015\nA,1.5,2,3\n",
+            {"land": ["A"], "2000": [1.5], "2010": [2], "2015": [3]},
+        ),
+        ("land,2020\nA,15\nB,7\n", {"land": ["A", "B"], "2020": [15, 7]}),
+        ("who,1,2,3\nA,5,3,4\n", {"who": ["A"], "1": [5], "2": [3], "3": [4]}),
+        ("0,1\n1.5,2\n2.5,7\n", {"0": [1.5, 2.5], "1": [2, 7]}),
+        ("Sales,2024\n\nshop,n\nA,1\nB,5\nC,2\n", {"shop": ["A", "B", "C"], "n": [1, 5, 2]}),
+        ("By:,Ann\nx,y\n1,2\n5,7\n3,4\n", {"x": [1, 5, 3], "y": [2, 7, 4]}),
+        ("My class\nheight\n175\n182\n164\n", {"height": [175, 182, 164]}),
+        ("a;b\nx;12,-\ny;15,50\n", {"a": ["x", "y"], "b": [12, 15.5]}),
+        ('"a" "b"\n"p" 1.5 2\n"q" 2.5 7\n', {"column 1": ["p", "q"], "a": [1.5, 2.5], "b": [2, 7]}),
+        ("# x y\n1.5 2\n3.5 4\n", {"x": [1.5, 3.5], "y": [2, 4]}),
+        (
+            "tel,x\n+4917612345,1\n+4415112345,5\n",
+            {"tel": ["+4917612345", "+4415112345"], "x": [1, 5]},
+        ),
         ("sep=;\na;b\n1;2\n3;4\n", {"a": [1, 3], "b": [2, 4]}),
         ('a,b\n"x\ny",2\nz,(3)\nw,−4\n', {"a": ["x\ny", "z", "w"], "b": [2, -3, -4]}),
         ("a;b\n1.234;0,5\n2.000;1\n", {"a": [1234, 2000], "b": [0.5, 1]}),
@@ -162,6 +179,30 @@ def test_a_row_of_units_is_left_out_aloud(save):
     assert "Row 2 holds units" in reading.notes[0]
 
 
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Total,90,130\n\nSource: us\nStill provisional\n",
+        ",90,130\n",
+        "All,90,130\n",
+        "\nSource:,us\n",
+    ],
+)
+def test_totals_and_remarks_are_not_data(save, footer):
+    reading = inspect_table(save("area,p,q\nN,10,20\nS,30,45\nE,50,65\n" + footer))
+    assert reading.table.p.tolist() == [10, 30, 50] and reading.notes
+
+
+@pytest.mark.parametrize("top", ["name,h,w\nAnn,absent,absent\n", "Ann,x,65\n"])
+def test_words_do_not_cost_the_first_row(save, top):
+    assert len(inspect_table(save(top + "Bob,170,65\nCy,180,80\nDi,165,55\n")).table) == 4
+
+
+def test_the_original_keeps_symbols_and_words(save):
+    reading = inspect_table(save("p;n\n12%;none\n15%;2,5\n"))
+    assert reading.original.to_dict("list") == {"p": ["12%", "15%"], "n": ["none", 2.5]}
+
+
 def test_footers_are_left_out_aloud(save):
     reading = inspect_table(save("name,x\na,1\nb,2\nc,\nTotal,3\n\nFrom our own files\n"))
     assert reading.table.name.tolist() == ["a", "b", "c"] and len(reading.notes) == 2
@@ -180,6 +221,8 @@ def test_footers_are_left_out_aloud(save):
         ("a,b\n1,2,3\n3,4\n5,6\n8,9\n", "Row 2 has 3 cells"),
         ("a,b\n1,2,3\n4,5,6\n", "Row 2 has 3 cells"),
         ('a,b\n1,2\n3,"4\n5,6\n', "quotation mark"),
+        ("name,a\nSmith, Jo,3\nLee,4\nKim,9\nWu,2\n", "Row 2 has 3 cells"),
+        ("<table><tr><td>1</td></tr></table>", "web page"),
         ("a,b\nx,y\nz,w\n", "no column of numbers"),
         ("a,b\n1,2\n3,inf\n", "infinite in row 3"),
         ("a;b\n1,234;5\n2,000;6\n", "decimal="),

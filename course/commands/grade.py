@@ -21,9 +21,11 @@ LARGEST_NOTEBOOK = 50_000_000  # bytes
 def grade(folder: Path, output: Path, timeout: float, jobs: int | None) -> None:
     if output.suffix.lower() != ".csv" or not output.parent.is_dir():
         raise Refusal("the output must be a .csv file, in a folder that exists.")
+    if not folder.is_dir():
+        raise Refusal(f"{folder} is not a folder. If it is an archive, unpack it first.")
     files = find_submissions(folder)
     if not files:
-        raise Refusal(f"there are no notebooks in {folder}. If it is an archive, unpack it first.")
+        raise Refusal(f"there are no notebooks in {folder}.")
     names = {lesson: [exercise.name for exercise in exercises_of(lesson)] for lesson in LESSONS}
 
     pool = ThreadPoolExecutor(jobs or min(os.cpu_count() or 1, 8))

@@ -43,7 +43,7 @@ def _parse_repository(address: str) -> tuple[str, str]:
     parts = urlsplit(web if "://" in web else f"https://{web}")
     host = parts.netloc.rpartition("@")[2].lower().removeprefix("www.")
     project = parts.path.strip("/").removesuffix(".git")
-    if re.search(r"/.+/(tree|blob)/", f"/{project}"):
+    if re.search(r"/(tree|blob|-)/", project) or host == "github.com" and project.count("/") > 1:
         raise Refusal("give the repository's own address, and name a branch with --branch.")
     if "." not in host or not re.fullmatch(r"[\w.:\-]+(/[\w.~\-]+){2,}", f"{host}/{project}"):
         raise Refusal("the address should look like https://github.com/OWNER/REPOSITORY.")

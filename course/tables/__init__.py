@@ -14,16 +14,16 @@ import numpy as np
 import pandas as pd
 
 from course.tables.delimited import read_delimited
-from course.tables.layout import drop_footer, drop_units_row, name_columns
+from course.tables.layout import drop_footer, drop_units_row, name_columns, rows_of_sums
 from course.tables.limits import MOST_BYTES, TableError
-from course.tables.numbers import convert_columns
+from course.tables.numbers import convert_columns, with_original_text
 from course.tables.sheets import is_workbook, read_sheet
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     table: pd.DataFrame
-    original: pd.DataFrame  # the same, with stray words still in their cells
+    original: pd.DataFrame  # the same, but with the words and symbols among the numbers
     facts: dict[str, Any]  # what was understood about the file
     notes: list[str]  # what was left out or taken as missing
 
@@ -74,9 +74,11 @@ def inspect_table(
     )
     _require_finite_numbers(table, path.name)
 
-    original = table.copy(deep=False)
+    original = with_original_text(table, body)
+    for row in rows_of_sums(table):
+        table, original = table.drop(row), original.drop(row)
+        notes.append(f"Row {row} is the sum of the other rows, and is left out.")
     for name, words in strays.items():
-        original[name] = table[name].astype(object).mask(table.index.isin(words.index), words)
         listed = ", ".join(f"{word!r} in row {row}" for row, word in words.head(5).items())
         more = f", and {len(words) - 5} more" if len(words) > 5 else ""
         notes.append(f"Column {name!r} holds numbers, except {listed}{more}; read as missing.")

@@ -16,7 +16,7 @@ import pandas as pd
 
 from course.tables.layout import HEAD_ROWS, SAMPLE_ROWS, Row, find_header
 from course.tables.limits import MOST_CELLS, TableError, require_modest_size
-from course.tables.numbers import decimal_mark, is_missing, is_number, readings
+from course.tables.numbers import CODE, decimal_mark, is_missing, is_number, readings
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030"]
 # "tabs" and "spaces" take a run of their character as one separator.
@@ -34,6 +34,8 @@ def read_delimited(
     """The header, the rows below it indexed by their row numbers, and what was understood."""
     raw = path.read_bytes()
     data, encoding = _as_utf8(raw, encoding, path.name)
+    if re.match(rb"\s*<(!doctype|html|table|\?xml)", data, re.IGNORECASE):
+        raise TableError(f"{path.name} is a web page or XML inside; save it as CSV or .xlsx.")
     top = b"".join(islice(io.BytesIO(data), HEAD_ROWS // 2))
     separator = separator or max(SEPARATORS, key=lambda each: _plausibility(top, each))
     data, delimiter = _unmerged(data, separator)
@@ -43,6 +45,7 @@ def read_delimited(
         rows = list(islice(_records(data, delimiter), HEAD_ROWS))
         declared = bool(rows) and "".join(rows[0]).lower().startswith("sep=")  # Excel's hint
         header, start = find_header([[], *rows[1:]] if declared else rows, header_row)
+        header = header and _lined_up(header, rows[start:], delimiter)
         body, mark = _read_body(data, source, delimiter, rows, start, header, decimal)
     except (csv.Error, pd.errors.ParserError) as error:
         raise TableError(f"{path.name} has a quotation mark that is never closed.") from error
@@ -102,6 +105,16 @@ def _plausibility(top: bytes, separator: str) -> float:
     return 2 * evenness + (sum(numeric) - sum(unsplit)) / len(cells)
 
 
+def _lined_up(header: Row, below: list[list[str]], delimiter: str) -> Row:
+    """Allow for NumPy's "#" before the names, and for R's row names, which have no heading."""
+    lengths = {len(row) for row in below if row}
+    if header[0] == "#" and lengths == {len(header) - 1}:
+        return header[1:]
+    if delimiter != "," and lengths == {len(header) + 1} and any(row[-1] for row in below if row):
+        return ["", *header]
+    return header
+
+
 def _read_body(
     data: bytes,
     source: Path | None,
@@ -122,7 +135,7 @@ def _read_body(
         ]
         for column in range(width)
     }
-    numeric = [column for column, cells in samples.items() if cells and all(map(is_number, cells))]
+    numeric = [column for column, cells in samples.items() if cells and all(map(_is_amount, cells))]
     mark = mark or decimal_mark(readings(cell) for column in numeric for cell in samples[column])
 
     spaced = data.rfind(b" ") > (data.find(b"\n") if start else -1)  # minding them slows pandas
@@ -160,6 +173,10 @@ def _read_body(
     return (body if filled is None else body.loc[filled]), mark
 
 
+def _is_amount(cell: str) -> bool:
+    return is_number(cell) and not CODE.fullmatch(cell)
+
+
 def _filled_rows(
     data: bytes, delimiter: str, start: int, width: int, header: Row | None
 ) -> list[int]:
@@ -172,7 +189,7 @@ def _filled_rows(
     for number, row in islice(enumerate(_records(data, delimiter), 1), start, None):
         if not "".join(row).strip():
             continue
-        if len(row) == 1 < width and not is_number(row[0]):
+        if len(row) < named and not any(map(is_number, row)):
             remark = remark or (number, row)  # fine, as long as no data follows
         elif remark or len(row) < named or len(row) > width or "".join(row[widest:]).strip():
             number, row = remark or (number, row)

@@ -14,7 +14,11 @@ from course.tables.numbers import is_missing, is_number
 HEAD_ROWS = 200  # how many rows are studied to learn the layout
 SAMPLE_ROWS = 12  # how many of those are read cell by cell, to see which columns hold numbers
 Row = Sequence[Any]
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计)\s*:?", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"((grand )?totals?|sum|summe|(ins)?gesamt|average|mean|合计|总计)\s*:?", re.IGNORECASE
+)
+_YEAR = re.compile(r"(18|19|20)\d\d")
+_UNIT = re.compile(r"[(\[].*[)\]]|[^\d<>]{1,4}\d?|units?", re.IGNORECASE)
 
 
 def count_filled(row: Row) -> int:
@@ -35,18 +39,26 @@ def find_header(rows: Sequence[Row], header_row: int | None) -> tuple[Row | None
     typical = median_high(filled[place] for place in lower)
     numeric = _numeric_columns([rows[place] for place in lower[-SAMPLE_ROWS:]])
     wide = [place for place, count in filled.items() if count > typical / 2]
+    wide = [place for place in wide if not _as_name(rows[place][0]).endswith(":")] or wide
     candidates = []
-    for first_full in wide:
-        if _looks_like_names(rows[first_full], numeric):
-            candidates.append(first_full)
-        elif filled[first_full] >= typical:
+    for place in wide:
+        if _looks_like_names(rows[place], numeric):
+            candidates.append(place)
+        elif filled[place] >= typical and (place + 1 in filled or candidates):  # else a title
+            fullest = max((filled[each] for each in candidates), default=0)
+            if filled[place] > fullest and _is_numbered_header(rows, place):
+                candidates.append(place)
             break
-    if not candidates and _is_numbered_header(rows, first_full):
-        candidates = [first_full]
     if not candidates:
         return (None, wide[0]) if numeric else (rows[wide[0]], wide[0] + 1)
-    # The fullest row wins. Of equals, the first one of the last block without an empty row.
-    best = max(candidates, key=lambda p: (filled[p], p - sum(q < p for q in filled), -p))
+    width = median_high(len(rows[place]) for place in lower)
+
+    def merit(place: int) -> tuple[int, int, int]:
+        """The fullest row wins, then the last block. In it, a title comes above a single name."""
+        empty_rows_above = place - sum(other < place for other in filled)
+        return min(filled[place], width), empty_rows_above, place if typical == 1 else -place
+
+    best = max(candidates, key=merit)
     return rows[best], best + 1
 
 
@@ -61,20 +73,26 @@ def _numeric_columns(rows: list[Row]) -> list[int]:
 
 def _looks_like_names(row: Row, numeric: list[int]) -> bool:
     cells = [row[column] for column in numeric if column < len(row) and not is_missing(row[column])]
-    return 0 < len(cells) <= 2 * sum(not is_number(cell) for cell in cells)
+    return len(cells) < 2 * sum(not is_number(cell) for cell in cells)
 
 
 def _is_numbered_header(rows: Sequence[Row], place: int) -> bool:
-    """Are these years in even steps, or 0, 1, 2 above numbers that are not whole?"""
+    """Are the numbers in this row names: years, or even steps, unlike the values below?"""
     texts = [_as_name(cell) for cell in rows[place] if is_number(cell)]
-    if len(texts) < 2 or not all(text.isdecimal() for text in texts):
+    if not texts or not all(text.isdecimal() for text in texts):
         return False
-    values = np.array(texts, dtype=float)
-    steps = set(np.diff(values))
-    if values.min() >= 1800 and values.max() <= 2100:
-        return len(steps) == 1 and 0 < abs(steps.pop()) <= 10
-    below = [_as_name(cell) for row in rows[place + 1 :] for cell in row if is_number(cell)]
-    return len(texts) > 2 and steps == {1} and values[0] <= 1 and not all(map(str.isdecimal, below))
+    sample = rows[place + 1 : place + 1 + SAMPLE_ROWS]
+    below = [_as_name(cell) for row in sample for cell in row if is_number(cell)]
+    steps = set(np.diff(np.array(texts, dtype=float)))
+    if all(map(_YEAR.fullmatch, texts)):
+        return not all(map(_YEAR.fullmatch, below)) or len(texts) > 2 and len(steps) == 1
+    if len(steps) != 1 or min(steps) <= 0:
+        return False
+    decimals_below = not all(map(str.isdecimal, below))
+    if texts[:2] == ["0", "1"]:  # what pandas writes for columns without names
+        return decimals_below or len(texts) > 2
+    labelled = len(texts) < len(rows[place]) and texts[:2] == ["1", "2"]
+    return len(texts) > 2 and (decimals_below or labelled)
 
 
 def _as_name(cell: Any) -> str:
@@ -100,38 +118,55 @@ def name_columns(body: pd.DataFrame, header: Row | None) -> pd.DataFrame:
 
 
 def drop_units_row(body: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Leave out a second header row, such as one of units, with a note."""
+    """Leave out a row of units below the header, with a note."""
     rows = body.head(SAMPLE_ROWS).to_numpy(object).tolist()
-    cells = [rows[0][column] for column in _numeric_columns(rows[1:])] if rows else []
-    words = [str(cell) for cell in cells if not is_missing(cell)]
-    if any(map(is_number, cells)) or not (len(words) > 1 or "".join(words).startswith(("(", "["))):
+    words = {n: str(cell) for n, cell in enumerate(rows[0] if rows else []) if not is_missing(cell)}
+    if not words or not all(_UNIT.fullmatch(w) and not is_number(w) for w in words.values()):
         return body, []
-    return body.iloc[1:], [
-        f"Row {body.index[0]} holds units such as {words[0]!r}, and is left out."
-    ]
+    units = [words[column] for column in _numeric_columns(rows[1:]) if column in words]
+    if len(units) < 2 and not "".join(units).startswith(("(", "[")):
+        return body, []
+    return body.iloc[1:], [f"Row {body.index[0]} holds units ({units[0]!r}), and is left out."]
 
 
 def drop_footer(body: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Leave out remarks and a row of totals below the table, with a note for each."""
+    """Leave out remarks and a labelled row of totals below the table, with a note for each."""
     notes: list[str] = []
     while len(body) > 2 and body.shape[1] > 1:
         cells = body.iloc[-1].dropna().tolist()
-        if not cells or not isinstance(cells[0], str) or is_number(cells[0]):
+        if (
+            not cells
+            or not isinstance(cells[0], str)
+            or is_number(cells[0])
+            or is_missing(cells[0])
+        ):
             break
-        if not (_TOTAL.fullmatch(cells[0].strip()) or len(cells) == 1 and _is_remark(body)):
+        if not (_TOTAL.fullmatch(label.strip()) or _ends_in_a_remark(body)):
             break
-        notes.insert(0, f"Row {body.index[-1]} ({cells[0][:60]!r}) is a footer, and is left out.")
+        notes.insert(0, f"Row {body.index[-1]} ({label[:60]!r}) is a footer, and is left out.")
         body = body.iloc[:-1]
     return body, notes
 
 
-def _is_remark(body: pd.DataFrame) -> bool:
-    """Is the lone text in the last row a remark, rather than the name of a row with no values?"""
+def _ends_in_a_remark(body: pd.DataFrame) -> bool:
+    """Is the last row a remark, rather than a row of data that has no values?"""
+    tail = body.tail(SAMPLE_ROWS)
+    wordy = [not any(map(is_number, row.dropna().astype(str))) for _, row in tail.iterrows()]
+    gaps = np.flatnonzero(np.diff(tail.index) > 1)
     cell = body.iloc[-1, 0]
-    after_a_gap = body.index[-1] - body.index[-2] > 1
-    under_numbers = is_number(str(body.iloc[0, 0]))
-    return (
-        isinstance(cell, str)
-        and not is_missing(cell)
-        and (after_a_gap or under_numbers or ": " in cell or cell.startswith(("#", "*")))
-    )
+    if not wordy[-1] or not isinstance(cell, str):
+        return False
+    after_a_gap = len(gaps) > 0 and all(wordy[gaps[-1] + 1 :])
+    under_numbers = is_number(str(body.iloc[0, 0])) and body.iloc[-1].count() == 1
+    return after_a_gap or under_numbers or bool(re.search(r"^[#*]|:( |$)", cell))
+
+
+def rows_of_sums(table: pd.DataFrame) -> list[int]:
+    """The first or last row, if it is the sum of the others in two or more columns."""
+    columns = [column.to_numpy() for _, column in table.items() if column.dtype.kind in "if"]
+
+    def adds_up(place: int) -> bool:
+        filled = [values for values in columns if not np.isnan(values[place]) and values[place]]
+        return len(filled) > 1 and all(np.isclose(2 * v[place], np.nansum(v)) for v in filled)
+
+    return [table.index[place] for place in (0, -1) if len(table) > 3 and adds_up(place)][:1]

@@ -12,11 +12,25 @@ import pandas as pd
 
 from course.tables.limits import TableError
 
-MISSING = {"", "na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "missing", "unknown", "?"}
+MISSING = {
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "n.a",
+    "nan",
+    "null",
+    "none",
+    "nil",
+    "missing",
+    "unknown",
+    "?",
+    ":",
+}
 MISSING |= {"-", "--", "---", "–", "—", ".", "..", "...", "…", "<na>", "nd", "n.d.", "k.a.", "\\n"}
-MISSING |= {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
+MISSING |= {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", ":"}
 
-_SYMBOL = r"\s*(?:[A-Z]{0,2}\$|[€£¥₹₩₽%元]|USD|EUR|GBP|CHF)\s*"
+_SYMBOL = r"\s*(?:[A-Z]{0,2}\$|[€£¥₹₩₽%元]|USD|EUR|GBP|CHF|Fr\.)\s*"
 _SYMBOLS_AT_THE_ENDS = re.compile(rf"^([-+]?){_SYMBOL}|{_SYMBOL}$")
 _SPELLINGS = {
     mark: re.compile(
@@ -29,7 +43,7 @@ _SPELLINGS = {
 _GROUPING = {".": re.compile(r"[,\s'’]"), ",": re.compile(r"[.\s'’]")}
 _WITH_UNIT = re.compile(r"((?!0\d).*\d)\s*([^\W\d]{1,6}(?:/[^\W\d]{1,3})?|°[CF]?)")
 _PLAIN = re.compile(r"-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?")
-_CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose zeros or digits
+CODE = re.compile(r"0\d+|\d{16,}|\+\d{9,}")  # as a number, it would lose zeros, digits or a +
 
 
 def is_missing(cell: Any) -> bool:
@@ -44,6 +58,8 @@ def readings(cell: str) -> dict[str, float]:
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
+    elif text.endswith((",-", ".-")):  # a price with no cents
+        text = text[:-2]
     elif text.endswith("-"):
         text = "-" + text[:-1]
     text = _SYMBOLS_AT_THE_ENDS.sub(r"\1", text)
@@ -92,6 +108,18 @@ def convert_columns(
     return pd.DataFrame(tidy, copy=False), strays
 
 
+def with_original_text(table: pd.DataFrame, body: pd.DataFrame) -> pd.DataFrame:
+    """The table, with each cell that held more than a number put back as it was."""
+    original = table.copy(deep=False)
+    for name, cells in body.items():
+        if pd.api.types.is_string_dtype(cells.dtype) and table[name].dtype.kind in "if":
+            bare = cells.astype(str).str.fullmatch(r"[-+\d.,'’\s]*\d([eE][-+]?\d+)?\s*")
+            keep = cells.notna() & (table[name].isna() | ~bare)
+            if keep.any():
+                original[name] = table[name].astype(object).mask(keep, cells)
+    return original
+
+
 def _parse_if_numeric(column: pd.Series, extra: set[str]) -> dict[Any, dict[str, float]] | None:
     """The readings of each different cell, if at least half of the cells are numbers."""
     if not pd.api.types.is_string_dtype(column.dtype):
@@ -100,10 +128,13 @@ def _parse_if_numeric(column: pd.Series, extra: set[str]) -> dict[Any, dict[str,
     for cell in column.dropna().unique():
         if not isinstance(cell, str):
             cells[cell] = {".": cell, ",": cell} if is_number(cell) else {}
-        elif _CODE.fullmatch(cell.strip()):
+        elif CODE.fullmatch(cell.strip()):
             return None
         elif not is_missing(cell) and cell.strip().lower() not in extra:
             cells[cell] = readings(cell)
+    if any(isinstance(cell, float) for cell in cells):  # a workbook stores its own 15% as 0.15
+        for cell in [cell for cell in cells if str(cell).endswith("%")]:
+            cells[cell] = {mark: value / 100 for mark, value in cells[cell].items()}
     if not any(cells.values()):
         cells = _without_common_unit(list(cells)) or cells
     numbers = column.isin([cell for cell, found in cells.items() if found]).sum()
