@@ -134,12 +134,8 @@ def drop_footer(body: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     notes: list[str] = []
     while len(body) > 2 and body.shape[1] > 1:
         cells = body.iloc[-1].dropna().tolist()
-        if (
-            not cells
-            or not isinstance(cells[0], str)
-            or is_number(cells[0])
-            or is_missing(cells[0])
-        ):
+        label = cells[0] if cells else None
+        if not isinstance(label, str) or is_number(label) or is_missing(label):
             break
         if not (_TOTAL.fullmatch(label.strip()) or _ends_in_a_remark(body)):
             break
