@@ -1,7 +1,10 @@
 """The one mechanism under every explorer: a picture that is a function of some sliders."""
 
+import contextlib
 import functools
 import html
+import itertools
+import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -28,6 +31,7 @@ def slider(label: str, values: Iterable[Any], start: Any = None) -> widgets.Sele
     return control
 
 
+PAINTED_AHEAD = 24  # with no more pictures than this, painting them all takes a blink
 CAPTION = '<div role="status" class="mathjax_ignore" style="{}">{}</div>'
 STYLE = """<style>
 .short-readout .widget-readout { flex: 0 0 72px; text-align: left; }
@@ -89,6 +93,11 @@ class Explorer(widgets.VBox):
         # the kernel has answered the last one, and then sends only the newest.
         for control in controls.values():
             control.observe(self._refresh, "value")
+        ranges = [control.options for control in controls.values()]
+        if math.prod(map(len, ranges)) <= PAINTED_AHEAD:
+            for values in itertools.product(*ranges):
+                with contextlib.suppress(Exception):  # it shows when the sliders get there
+                    self._remembered(**dict(zip(controls, values, strict=True)))
         self._refresh()
 
     @property
