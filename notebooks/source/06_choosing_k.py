@@ -363,7 +363,7 @@ customers = StandardScaler().fit_transform(habits)
 print(course.suggest_k(customers, max_k=6).verdict)
 
 # %% [markdown]
-# On these z-scores, the customers form one lopsided cloud, and a few extreme ones keep the gap rising. Another
+# On these z-scores, the customers form one lopsided cloud. Another
 # preparation, such as the logarithms of lesson 10, can give another verdict. Was our work wasted? Look at what the segments
 # tell the shop.
 
@@ -390,7 +390,6 @@ course.show("Shares per segment. The few best customers account for a large part
 # %% tags=["claims"]
 says("best {:.0f}% of the customers bring in {:.0f}% of".format(*shares.iloc[0]))
 assert course.suggest_k(customers, max_k=6).k == 1
-assert "edge" in course.suggest_k(customers, max_k=6).verdict
 
 # %% [markdown] tags=["quiz"]
 # ## Quiz
