@@ -22,11 +22,27 @@ SOURCES = lesson_sources()
 
 
 @dataclass
-class LessonRun:
-    namespace: dict = field(default_factory=dict)
+class Output:
+    """What one cell showed."""
+
+    text: str = ""
     figures: list = field(default_factory=list)  # (description, figure)
-    explorers: list = field(default_factory=list)
+    explorer: Explorer | None = None
+
+
+@dataclass
+class LessonRun:
+    namespace: dict = field(default_factory=lambda: {"__name__": "__main__"})
+    outputs: list = field(default_factory=list)  # (cell, Output), without the claims cells
     phrases: list = field(default_factory=list)  # what the claims cells computed
+
+    @property
+    def figures(self):
+        return [figure for _, output in self.outputs for figure in output.figures]
+
+    @property
+    def explorers(self):
+        return [output.explorer for _, output in self.outputs if output.explorer]
 
 
 def squeezed(text):
@@ -38,42 +54,47 @@ def prose_of(lesson):
     return squeezed("\n".join(cell.source for cell in cells if cell.cell_type == "markdown"))
 
 
-def run_cell(source, namespace, name):
-    """Run a cell, and return the value of its last line as a notebook would show it."""
+def run_cell(source, namespace):
+    """Run a cell as a notebook would, but with warnings as errors."""
+    output = Output()
+
+    def keep_figure(description):
+        output.figures.append((description, plt.gcf()))
+        plt.close()
+
     statements = ast.parse(source).body
-    last = statements.pop() if isinstance(statements[-1], ast.Expr) else None
-    exec(compile(ast.Module(statements, []), name, "exec"), namespace)
-    return last and eval(compile(ast.Expression(last.value), name, "eval"), namespace)
+    last = statements.pop().value if isinstance(statements[-1], ast.Expr) else None
+    namespace["display"] = print
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as printed,
+        warnings.catch_warnings(action="error"),
+        mock.patch("course.evidence.show", keep_figure),
+        mock.patch("course.figures.show", keep_figure),
+    ):
+        try:
+            exec(compile(ast.Module(statements, []), "<cell>", "exec"), namespace)
+            shown = last and eval(compile(ast.Expression(last), "<cell>", "eval"), namespace)
+        except Exception as error:
+            error.add_note(f"In this cell:\n{source}")
+            raise
+    if isinstance(shown, Explorer):
+        output.explorer, shown = shown, shown.caption
+    output.text = f"{printed.getvalue()}{shown}"
+    return output
 
 
 @functools.cache
 def run_lesson(lesson):
     run = LessonRun()
-
-    def keep_figure(description):
-        run.figures.append((description, plt.gcf()))
-        plt.close()
-
-    run.namespace.update(
-        __name__="__main__", display=lambda *_: None, says=lambda *said: run.phrases.extend(said)
-    )
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        contextlib.chdir(scratch),
-        contextlib.redirect_stdout(io.StringIO()),
-        warnings.catch_warnings(action="error"),
-        mock.patch("course.figures.show", keep_figure),
-    ):
+    # Claims see the lesson's variables, but what they define stays out of the lesson.
+    claims = {"says": lambda *said: run.phrases.extend(said)}
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for cell in read_source(SOURCES[lesson]):
-            if cell.cell_type == "code":
-                try:
-                    shown = run_cell(cell.source, run.namespace, f"<lesson {lesson}>")
-                except Exception as error:
-                    error.add_note(f"In this cell of lesson {lesson}:\n{cell.source}")
-                    raise
-                if isinstance(shown, Explorer):
-                    run.explorers.append(shown)
-                    run.namespace["explorer"] = shown
+            if has_tag(cell, "claims"):
+                claims.update(run.namespace, explorer=[None, *run.explorers][-1])
+                run_cell(cell.source, claims)
+            elif cell.cell_type == "code":
+                run.outputs.append((cell, run_cell(cell.source, run.namespace)))
     return run
 
 

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import scale
 
 import course
 from course import feedback
@@ -39,6 +41,15 @@ def test_nonsense_fails_without_a_crash(name):
         assert judge(lambda *_, result=result: result).status == "failed"
     assert "function itself" in judge(3.5).message
     assert "`def` line" in judge(lambda: 1).message
+
+
+def test_an_unlucky_start_does_not_fail_a_right_answer():
+    for seed in range(150):
+
+        def answer(X, k, seed=seed):
+            return KMeans(k, n_init=1, random_state=seed).fit_predict(scale(X))
+
+        assert find_exercise("cluster_scaled").judge(answer).status == "passed"
 
 
 def test_an_exception_is_shown_at_the_students_line():

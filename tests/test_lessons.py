@@ -11,7 +11,7 @@ import pytest
 from course.commands.editions import has_tag, read_source
 from course.exercises import exercises_of
 from course.figures import render
-from tests.lesson_run import SOURCES, prose_of, run_lesson
+from tests.lesson_run import SOURCES, prose_of, run_cell, run_lesson
 
 pytestmark = pytest.mark.parametrize("lesson", SOURCES)
 
@@ -28,7 +28,7 @@ def test_every_number_in_prose_is_a_claim_or_an_input(lesson):
     prose = prose_of(lesson).partition("Further reading")[0]
     for phrase in sorted(run_lesson(lesson).phrases, key=len, reverse=True):
         prose = prose.replace(phrase, " ")
-    prose = re.sub(r"`[^`]*`|\]\([^)]*\)", " ", prose)
+    prose = re.sub(r"```.*?```|`[^`]*`|\]\([^)]*\)", " ", prose)
     cells = read_source(SOURCES[lesson])
     code = " ".join(c.source for c in cells if c.cell_type == "code" and not has_tag(c, "claims"))
     inputs = set(QUOTED_NUMBER.findall(re.sub(r"(?<=\d)_(?=\d)", "", code)))
@@ -40,6 +40,21 @@ def test_solutions_pass_their_checks(lesson):
     for exercise in exercises_of(lesson):
         verdict = exercise.judge(namespace[exercise.name])
         assert verdict.status == "passed", f"{exercise.name}: {verdict.message}"
+
+
+def as_seen(output):
+    """A cell's text, with the titles and the extent of the data in each of its figures."""
+    panels = [ax for _, figure in output.figures for ax in figure.axes]
+    sizes = [[len(line.get_xdata()) for line in ax.lines] for ax in panels]
+    return output.text, sizes, [(ax.get_title(), str(ax.dataLim)) for ax in panels]
+
+
+def test_going_back_to_any_cell_shows_what_it_showed_before(lesson, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = run_lesson(lesson)
+    for cell, before in reversed(run.outputs):
+        if not has_tag(cell, "nbval-ignore-output"):
+            assert as_seen(run_cell(cell.source, run.namespace)) == as_seen(before), cell.source
 
 
 def shows_something(ax):

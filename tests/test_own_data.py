@@ -21,11 +21,11 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 def run_template(table, **settings):
     """Run lesson 10 with another DATA_FILE. Return its variables and the first sheet."""
     table.to_csv("mine.csv", index=False)
-    namespace = {"display": lambda *_: None}
+    namespace = {}
     for cell in read_source(SOURCES["10"]):
         if cell.cell_type == "code" and not has_tag(cell, "claims"):
-            shown = run_cell(cell.source, namespace, "<lesson 10>")
-            assert getattr(shown, "error", None) is None
+            explorer = run_cell(cell.source, namespace).explorer
+            assert explorer is None or explorer.error is None
         if has_tag(cell, "parameters"):
             namespace.update(DATA_FILE="mine.csv", **settings)
     return namespace, list(openpyxl.load_workbook("outputs/mine_clusters.xlsx").active.values)

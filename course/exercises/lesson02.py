@@ -74,9 +74,10 @@ def cluster_scaled(answer: Any) -> None:
         return KMeans(k, n_init=10, random_state=0).fit_predict(X)
 
     def case(k: int) -> tuple[np.ndarray, int]:
-        # The groups lie in three small features; a fourth, huge one is noise.
-        X, _ = make_blobs(60, centers=np.eye(3)[:k], cluster_std=0.02, random_state=k)
-        return np.c_[X[:, :k], np.random.default_rng(k).normal(0, 500, 60)], k
+        # Once scaled, many small features make the groups so clear that any start finds them.
+        # Unscaled, a huge one makes other groups, just as clear.
+        X, _ = make_blobs(60, centers=np.tile(np.eye(k), 8), cluster_std=0.02, random_state=k)
+        return np.c_[5000 * (np.arange(60) % k), X], k
 
     mistakes = {
         "You forgot to scale, so the feature with the largest numbers decided everything. "

@@ -1,8 +1,10 @@
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.metrics.cluster import contingency_matrix, pair_confusion_matrix
+from sklearn.metrics.cluster import contingency_matrix
 
 from course.exercises.judging import compare, exercise
 
@@ -33,26 +35,30 @@ def inverse_purity(answer: Any) -> None:
 
 
 @exercise(
-    "`tp, fp, fn, tn = count_pairs(classes, labels)` gives the four counts.",
-    "Precision divides `tp` by `tp + fp`, the pairs put together. Recall, by `tp + fn`.",
+    "For an array `m` of group sizes, `(m * (m - 1) / 2).sum()` counts the pairs within groups.",
+    "Do that three times: for the table's cells, for its row totals, and for its column totals.",
+    "The cells give TP. The rows give the pairs put together, and the columns those that belong.",
 )
 def pair_scores(answer: Any) -> None:
-    def scores(classes: np.ndarray, labels: np.ndarray, extra: int = 0) -> tuple[float, float]:
-        (_, fp), (fn, tp) = pair_confusion_matrix(classes, labels)
-        tp += extra
-        return tp / (tp + fp), tp / (tp + fn)
+    def scores(counts: np.ndarray, pairs: Callable = lambda m: m * (m - 1)) -> list[float]:
+        return [pairs(counts).sum() / pairs(counts.sum(axis)).sum() for axis in (1, 0)]
 
     mistakes = {
-        "Precision and recall are swapped.": lambda c, labels: scores(labels, c),
-        "You paired each point with itself too.": lambda c, labels: scores(c, labels, len(c)),
-        "That is only the precision. Return both.": lambda *case: scores(*case)[0],
+        "Precision and recall are swapped. Each row is a cluster.": lambda t: scores(t.T),
+        "A group of m has m(m - 1)/2 pairs: nothing pairs with itself.": (
+            lambda t: scores(t, np.square)
+        ),
+        "That is only the precision. Return both.": lambda t: scores(t)[0],
     }
-    compare(answer, scores, LABELINGS, mistakes)
+    compare(
+        answer, scores, [(contingency_matrix(c, labels).T,) for c, labels in LABELINGS], mistakes
+    )
 
 
 @exercise(
     "First work out precision and recall from the counts, then use the formula above.",
     "`beta` appears squared, twice. Below the line it multiplies the precision.",
+    "If `tp` is 0, return 0 before you divide anything.",
 )
 def f_from_counts(answer: Any) -> None:
     def f(tp: int, fp: int, fn: int, beta: float) -> float:
@@ -65,7 +71,7 @@ def f_from_counts(answer: Any) -> None:
         "You forgot to square beta.": lambda tp, fp, fn, beta: f(tp, fp, fn, beta**0.5),
         "That is F1. Use `beta`.": lambda tp, fp, fn, beta: f(tp, fp, fn, 1),
     }
-    compare(answer, f, [(20, 5, 30, 2), (8, 12, 1, 0.5), (9, 3, 4, 1)], mistakes)
+    compare(answer, f, [(20, 5, 30, 2), (8, 12, 1, 0.5), (9, 3, 4, 1), (0, 0, 44, 1)], mistakes)
 
 
 @exercise(
@@ -89,9 +95,7 @@ def silhouette_of(answer: Any) -> None:
         "one point": "b is a mean over the nearest other cluster, not the distance to one point.",
         "over b": "Divide by the larger of a and b.",
     }
-    mistakes = {
-        text: lambda *case, slip=slip: score(*case, slip=slip) for slip, text in slips.items()
-    }
+    mistakes = {text: partial(score, slip=slip) for slip, text in slips.items()}
     X = np.array([[0.0, 0], [1, 1], [6, 1], [7, 0], [8, 2], [0, 12], [2, 11]])
     cases = [(X, np.array([0, 0, 0, 1, 1, 2, 2]), i) for i in (0, 2, 5)]
     backwards = {"a and b are swapped: it is b minus a.": lambda *case: -score(*case)}

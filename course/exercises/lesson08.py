@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -29,33 +30,33 @@ def unit_rows(answer: Any) -> None:
 
 
 @exercise(
-    "Subtract the mean of all rows from the mean of the cluster's rows, both with `axis=0`.",
-    "`np.argsort` goes from small to large. Reverse it with `[::-1]`, and keep the first `m`.",
+    "With `rows = np.flatnonzero(labels == j)`, the members are `X[rows]`. Measure to their mean.",
+    "`np.argsort(distances)[:m]` gives the nearest ones, but as positions among the members.",
+    "`rows[positions]` turns those into row numbers of `X`.",
 )
-def telling_words(answer: Any) -> None:
-    def ranked(X: np.ndarray, labels: np.ndarray, j: int, overall: float = 1) -> np.ndarray:
-        return np.argsort(overall * X.mean(axis=0) - X[labels == j].mean(axis=0))
+def typical_rows(answer: Any) -> None:
+    def nearest(X: np.ndarray, labels: np.ndarray, j: int, m: int, *, slip: str = "") -> Any:
+        members = np.flatnonzero(labels == j)
+        rows = np.arange(len(X)) if slip == "strangers" else members
+        mean = (X if slip == "overall" else X[members]).mean(axis=0)
+        order = np.argsort(cdist([mean], X[rows])[0] * (-1 if slip == "farthest" else 1))[:m]
+        return order if slip == "positions" else rows[order]
 
-    mistakes = {
-        "Those are the cluster's rarest words. Sort from large to small.": (
-            lambda X, labels, words, j, m: words[ranked(X, labels, j)[::-1][:m]]
-        ),
-        "Those have the largest weights, but are common everywhere. Subtract the overall mean.": (
-            lambda X, labels, words, j, m: words[ranked(X, labels, j, 0)[:m]]
-        ),
-        "Those are column numbers. Look them up in `words`.": (
-            lambda X, labels, words, j, m: ranked(X, labels, j)[:m]
-        ),
-        "The words are right, but the most telling one should come first.": (
-            lambda X, labels, words, j, m: words[ranked(X, labels, j)[:m][::-1]]
-        ),
+    slips = {
+        "positions": "Those are positions among the members. Turn them into row numbers of `X`.",
+        "strangers": "A row of another cluster got in. Look only at the members of cluster j.",
+        "overall": "You measured to the mean of all the rows. Use the cluster's own mean.",
+        "farthest": "Those are the farthest members. Sort from small to large.",
     }
-    X = _chance.random((6, 5)) + [3, 0, 0, 0, 2]
-    words = np.array(["nation", "war", "tax", "jobs", "people"])
-    cases = [(X, np.arange(6) % 3, words, j, m) for j, m in [(0, 2), (1, 3), (2, 2)]]
-    compare(
-        answer, lambda X, c, words, j, m: words[ranked(X, c, j)[:m]], cases, mistakes, same_items
-    )
+    mistakes = {text: partial(nearest, slip=slip) for slip, text in slips.items()}
+    X = np.array([[9.0, 9], [0, 0], [4, 2], [1, 3], [8, 5], [7, 1], [2, 0], [12, 7]])
+    labels = np.array([1, 0, 1, 0, 1, 0, 0, 1])
+    cases = [
+        (X, labels, 1, 3),
+        (X, labels, 0, 2),
+        (_chance.random((20, 5)), np.arange(20) % 3, 2, 4),
+    ]
+    compare(answer, nearest, cases, mistakes, same_items)
 
 
 @exercise(

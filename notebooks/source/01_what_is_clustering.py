@@ -473,8 +473,8 @@ assert f"{model.inertia_:.1f}" == inertia_at(last)
 # - **K-Means** lowers the inertia by taking turns: assign, update, assign, update.
 #
 # **Further reading.** James, Witten, Hastie, Tibshirani and Taylor, *An Introduction to Statistical
-# Learning, with Applications in Python* (2023), chapter 12. The seeds are from Charytanowicz and others
-# (2010), [UCI Machine Learning Repository](https://doi.org/10.24432/C5H30K), CC BY 4.0.
+# Learning, with Applications in Python* (2023), chapter 12. The seeds are from Charytanowicz and
+# others (2010), [UCI Machine Learning Repository](https://doi.org/10.24432/C5H30K), CC BY 4.0.
 
 # %%
 course.progress("01")

@@ -63,7 +63,8 @@ print("transform:", model.transform(new_seeds).round(2), sep="\n")
 # %% [markdown]
 # `transform` gives each point's distance to every centre, and `predict` picks the nearest. Neither
 # moves the centres. The distances tell you more than the label does. The first seed is a clear
-# case. The second is 1.71 from one centre and 1.77 from another, so its label is nearly a coin toss.
+# case. The second is 1.71 from one centre and 1.77 from another, so its label is nearly a coin
+# toss.
 #
 # `fit_predict(X)` is a shortcut that fits and returns `labels_`.
 
@@ -82,8 +83,9 @@ says(
 # - **k-means++** also draws points, but favours those far from the centres it already has.
 # - **crowded** is our own bad idea: it draws all the centres from among the largest seeds.
 #
-# The **random seed** has nothing to do with wheat. It is the `random_state`: each value gives another
-# draw. **Predict.** If only the random seed changes, does K-Means always end in the same place?
+# The **random seed** has nothing to do with wheat. It is the `random_state`: each value gives
+# another draw. **Predict.** If only the random seed changes, does K-Means always end in the same
+# place?
 
 # %%
 from course.explorers.steps import kmeans_explorer
@@ -100,7 +102,8 @@ kmeans_explorer(X, axis_labels)
 #    are pulled to the left, and the inertia still ends at 515.1.
 # 2. With iteration at 20, set k = 4 and init = random. Random seed 3 ends at 415.9, but 2 ends at
 #    450.6, with other clusters. Both have converged. So the start can matter.
-# 3. Keep random seed 2, choose init = k-means++, and raise k from 2 to 8. The final inertia falls every time.
+# 3. Keep random seed 2, choose init = k-means++, and raise k from 2 to 8. The final inertia falls
+#    every time.
 
 
 # %% tags=["claims"]
@@ -366,9 +369,9 @@ counts
 # Each cluster is mostly one variety. To count the mistakes, we must first decide which cluster
 # stands for which variety. Do not type that in by hand: it would break with another random seed.
 #
-# `linear_sum_assignment` pairs rows with columns, one to one, so that the paired counts add up to as
-# much as possible. This is often called the **Hungarian method**. The share of points that then get
-# the right class is the **accuracy**.
+# `linear_sum_assignment` pairs rows with columns, one to one, so that the paired counts add up to
+# as much as possible. This is often called the **Hungarian method**. The share of points that then
+# get the right class is the **accuracy**.
 
 # %%
 from scipy.optimize import linear_sum_assignment
@@ -441,7 +444,8 @@ course.check("matched_accuracy", matched_accuracy)
 # ## Scaling: let every feature count
 #
 # Distance adds up squared differences, whatever their units. So a feature's influence depends on
-# its **variance**: the mean squared difference from its mean. Here is each feature's share of the total:
+# its variance, which is the mean squared difference from its mean. Here is each feature's share of
+# the total:
 
 # %%
 shares = 100 * features.var() / features.var().sum()
@@ -452,18 +456,18 @@ plt.gca().set(xlabel="share of the total variance (%)", xlim=(0, 72))
 course.show("Bars of variance per feature. Area has about two thirds; compactness has none to see.")
 
 # %% [markdown]
-# Area has 65% of the influence, and compactness next to none. Nobody decided that. It is an accident of
-# the units.
+# Area has 65% of the influence, and compactness next to none. Nobody decided that. It is an
+# accident of the units.
 #
 # The usual cure is to turn each feature into **z-scores**: subtract its mean, and divide by its
 # standard deviation. A z-score of 2 means "two standard deviations above average", in any unit.
 #
 # $$z = \frac{x - \text{mean}}{\text{standard deviation}}$$
 #
-# `StandardScaler` does this: `fit` learns the means and spreads, `transform` returns the z-scores, and
-# `fit_transform` does both. A **Pipeline** joins it to `KMeans`, so that new points always get the
-# same scaling as the old ones. **Predict.** We now give the width in micrometres, which multiplies it
-# by 1000. The seeds are the same. Are the clusters?
+# `StandardScaler` does this: `fit` learns the means and spreads, `transform` returns the z-scores,
+# and `fit_transform` does both. A **Pipeline** joins it to `KMeans`, so that new points always get
+# the same scaling as the old ones. **Predict.** We now give the width in micrometres, which
+# multiplies it by 1000. The seeds are the same. Are the clusters?
 
 # %%
 from sklearn.pipeline import make_pipeline
@@ -489,8 +493,8 @@ for unit, data in [("mm", features), ("µm", in_micrometres)]:
 # the units from choosing your clusters. Do not compare inertia before and after scaling: it is
 # measured in different units too.
 #
-# **Exercise: scale, then cluster.** Return the labels from K-Means on the z-scores of the array `X`. Use
-# `n_init=10`.
+# **Exercise: scale, then cluster.** Return the labels from K-Means on the z-scores of the array
+# `X`. Use `n_init=10`.
 
 # %% tags=["claims"]
 says(
@@ -541,8 +545,8 @@ z_scores = (habits - mean) / spread
 segments = KMeans(n_clusters=3, n_init=10, tol=0, random_state=0).fit(z_scores)
 
 # %% [markdown]
-# The centres are now in z-scores, which nobody at the shop can read. So we undo the scaling, and add
-# the size of each cluster.
+# The centres are now in z-scores, which nobody at the shop can read. So we undo the scaling, and
+# add the size of each cluster.
 
 # %%
 centers = pd.DataFrame(segments.cluster_centers_, columns=habits.columns) * spread + mean
@@ -553,7 +557,8 @@ centers
 # %% [markdown]
 # Now the clusters can be given names. That part is your job, not the computer's.
 #
-# - **Inactive:** 1,620 people. Most bought only once, and their last purchase was on average 483 days ago.
+# - **Inactive:** 1,620 people. Most bought only once, and their last purchase was on average 483
+#   days ago.
 # - **Regulars:** 683 people with about 5 purchases, who came back much more recently.
 # - **Best customers:** only 54 people, with about 23 purchases and 1,018 dollars each.
 #
@@ -595,7 +600,8 @@ pd.read_excel(saved, engine="openpyxl").head()  # read it back, to be sure
 #
 # **Exercise: describe any clustering.** A centre is the mean of its points, so there is a shorter
 # way to the table of centres. `table.groupby(labels)` splits a table by label, and the result has
-# `.mean()` and `.size()`. Return one row per cluster: the mean of every column, then a column `size`.
+# `.mean()` and `.size()`. Return one row per cluster: the mean of every column, then a column
+# `size`.
 
 
 # %% tags=["exercise"]

@@ -66,8 +66,8 @@ print("points per cluster:", np.bincount(labels))
 # %% [markdown]
 # To update, keep a running total and a count for each cluster, then divide.
 #
-# **Predict.** The first centre started at area 12 and took more than half of the seeds. Will it move
-# left or right?
+# **Predict.** The first centre started at area 12 and took more than half of the seeds. Will it
+# move left or right?
 
 
 # %%
@@ -116,8 +116,8 @@ course.check("my_assign", my_assign)
 
 # %% [markdown]
 # **Exercise: your update step.** Return the new centres, again with no loop over the points. One
-# catch: a cluster may have no points at all. Such a cluster should keep its old centre, which is why
-# you are given `centers`.
+# catch: a cluster may have no points at all. Such a cluster should keep its old centre, which is
+# why you are given `centers`.
 
 
 # %% tags=["exercise"]
@@ -192,7 +192,8 @@ run_your_steps(X, axis_labels, yours=(my_assign, my_update), stand_ins=(assign, 
 # %% [markdown]
 # **Try this.**
 #
-# 1. With k = 3 and random seed 0, move the iteration to 15. Correct steps end at an inertia of 515.1.
+# 1. With k = 3 and random seed 0, move the iteration to 15. Correct steps end at an inertia of
+#    515.1.
 # 2. Break your code on purpose. In `my_update`, write `.max(axis=0)` for `.mean(axis=0)`. Run that
 #    cell and the explorer's again. What does the curve do? Then put the mean back.
 #
@@ -214,8 +215,8 @@ assert "gone up" in run_your_steps(X, axis_labels, broken, broken).set(iteration
 #
 # $$(x - p)^2 = (x - \mu)^2 + 2\,(x - \mu)(\mu - p) + (\mu - p)^2$$
 #
-# Now add this up over the points. The middle term vanishes, because differences from a mean add up to
-# zero. Adding over the features too, we are left with
+# Now add this up over the points. The middle term vanishes, because differences from a mean add up
+# to zero. Adding over the features too, we are left with
 #
 # $$\sum_i \lVert x_i - p \rVert^2 = \sum_i \lVert x_i - \mu \rVert^2 + m\,\lVert \mu - p \rVert^2$$
 #
@@ -248,9 +249,10 @@ far_start = np.array([[12, 4], [18, 5], [40, 40]])
 print("points per cluster:", np.bincount(assign(X, far_start), minlength=3))
 
 # %% [markdown]
-# It has no points, so `update` would crash. A plain `mean` would give 0 divided by 0, which NumPy calls
-# **NaN**, "not a number". That is worse, because it spoils later results without an error. Your `my_update` avoids this by leaving the centre where
-# it is. But out there it will never get a point, so you asked for three clusters and got two.
+# It has no points, so `update` would crash. A plain `mean` would give 0 divided by 0, which NumPy
+# calls **NaN**, "not a number". That is worse, because it spoils later results without an error.
+# Your `my_update` avoids this by leaving the centre where it is. But out there it will never get a
+# point, so you asked for three clusters and got two.
 #
 # A better cure, which scikit-learn also uses, is to hand the empty cluster the point that lies
 # farthest from its own centre. After the update, that point's share of the inertia is zero, so this
@@ -274,10 +276,11 @@ def fill_empty(X, labels, centers):
 # Code that others will use should check its input. `prepare` turns whole numbers into decimals and
 # refuses what cannot work.
 #
-# It also deals with a rare danger. The largest decimal that Python can store is about `1e308`, a 1 with
-# that many zeros. So squaring `1e200` gives infinity. We therefore measure everything in a unit near the largest value, and convert back at the
-# end. The unit is a power of two, because a computer divides by those without rounding.
-# You can skip these details: the algorithm itself follows.
+# It also deals with a rare danger. The largest decimal that Python can store is about `1e308`, a 1
+# with that many zeros. So squaring `1e200` gives infinity. We therefore measure everything in a
+# unit near the largest value, and convert back at the end. The unit is a power of two, because a
+# computer divides by those without rounding. You can skip these details: the algorithm itself
+# follows.
 
 
 # %% tags=["reusable"]
@@ -326,8 +329,8 @@ def kmeans(X, centers, max_iter=300):
 
 
 # %% [markdown]
-# **Predict.** Our hand-picked start has one centre on the left, and two close together on the right.
-# Which of them will travel farthest?
+# **Predict.** Our hand-picked start has one centre on the left, and two close together on the
+# right. Which of them will travel farthest?
 
 # %%
 result = kmeans(X, start)
@@ -345,8 +348,8 @@ course.show("Paths of three centres from their starts, and the inertia, which pa
 
 # %% [markdown]
 # The centre that started at (18, 5) crosses to the middle and ends at (14.54, 2.63). The other two
-# make room for it. After 13 iterations the inertia is 515.1. (scikit-learn said 14 in lesson 02, because
-# it also counts the last round, in which nothing changes.)
+# make room for it. After 13 iterations the inertia is 515.1. (scikit-learn said 14 in lesson 02,
+# because it also counts the last round, in which nothing changes.)
 #
 # Look at the flat stretch early in the curve. A rule such as "stop when little improves" would have
 # quit there. That is what the large `tol` did in lesson 02.
@@ -373,11 +376,12 @@ for name, (data, centers) in awkward.items():
     print(f"{name:24} sizes {np.bincount(kmeans(data, centers).labels)}")
 
 # %% [markdown]
-# Each run returns three clusters. The seeds fall into groups of 62, 74 and 74, whatever their unit or
-# offset. Identical points have no sensible split, but even they do not cause a crash.
+# Each run returns three clusters. The seeds fall into groups of 62, 74 and 74, whatever their unit
+# or offset. Identical points have no sensible split, but even they do not cause a crash.
 #
 # **Exercise: find the bug.** This assign step appears in many tutorials. It works on the seeds, and
-# goes silently wrong on house prices. Copy it into the cell below and fix it.
+# goes silently wrong on house prices. Copy it into the cell below and fix it, so that it works for
+# numbers of any size.
 #
 # ```python
 # labels = np.zeros(len(X), dtype=int)
@@ -391,10 +395,8 @@ for name, (data, centers) in awkward.items():
 # ```
 
 # %% tags=["claims"]
-for name, case in awkward.items():
-    sizes = sorted(np.bincount(kmeans(*case).labels))
-    says("groups of {}, {} and {},".format(*sizes) if "identical" not in name else "")
-says(f"best = {10**6}")
+for case in list(awkward.values())[:-1]:
+    says("groups of {}, {} and {},".format(*sorted(np.bincount(kmeans(*case).labels))))
 
 
 # %% tags=["exercise"]
@@ -432,17 +434,17 @@ print("same centres:", np.allclose(ours.centers, theirs.cluster_centers_))
 print(f"inertia: ours {ours.inertia:.2f}, theirs {theirs.inertia_:.2f}")
 
 # %% [markdown]
-# They agree on every seed, with an inertia of 588.78. You have built the real thing. But is that the
-# lowest possible inertia? To find out we need more starts, and a way to pick them.
+# They agree on every seed, with an inertia of 588.78. You have built the real thing. But is that
+# the lowest possible inertia? To find out we need more starts, and a way to pick them.
 #
 # ## k-means++
 #
-# A good start has its centres spread out. Always taking the farthest point would achieve that, but it
-# would also pick every **outlier**, a point far from all the others. k-means++ is a compromise:
+# A good start has its centres spread out. Always taking the farthest point would achieve that, but
+# it would also pick every **outlier**, a point far from all the others. k-means++ is a compromise:
 #
 # 1. Draw the first centre from the points, at random.
-# 2. Draw each further centre with a chance proportional to $D^2$, where $D$ is a point's distance to
-#    the nearest centre so far.
+# 2. Draw each further centre with a chance proportional to $D^2$, where $D$ is a point's distance
+#    to the nearest centre so far.
 
 # %% tags=["claims"]
 says(f"with an inertia of {ours.inertia:.2f}.")
@@ -450,8 +452,11 @@ assert np.array_equal(ours.labels, theirs.labels_)
 assert np.allclose(ours.centers, theirs.cluster_centers_)
 
 # %% [markdown]
-# **Exercise: the chances.** Return each point's chance of being the next centre. The chances must add
-# up to 1. You may use `squared_distances`.
+# Say that three points lie 1, 2 and 5 from the only centre so far. Their $D^2$ are 1, 4 and 25, so
+# their chances are 1, 4 and 25 in 30.
+#
+# **Exercise: the chances.** Return each point's chance of being the next centre, for any number of
+# centres so far. You may use `squared_distances`.
 
 
 # %% tags=["exercise"]
@@ -466,8 +471,9 @@ def next_center_chances(X, centers):
 course.check("next_center_chances", next_center_chances)
 
 # %% [markdown]
-# Our version keeps each point's $D^2$ up to date as centres are added. `rng` is a NumPy random
-# generator, and `rng.choice(n, p=chances)` draws a number below `n` with the given chances.
+# Our version keeps each point's $D^2$ up to date as centres are added. `np.inf` is infinity, the
+# distance when there is no centre yet. `rng` is a NumPy random generator, and
+# `rng.choice(n, p=chances)` draws a number below `n` with the given chances.
 
 
 # %% tags=["reusable"]
@@ -496,11 +502,11 @@ course.show("Seeds drawn larger the likelier they are to be picked. Near a centr
 
 # %% [markdown]
 # A dot's area shows its chance. Points near a centre have almost none, so the next centre will
-# probably land in a region that has none yet. A lone far point has a large chance, but a whole crowd
-# of fairly far points has a larger one.
+# probably land in a region that has none yet. A lone far point has a large chance, but a whole
+# crowd of fairly far points has a larger one.
 #
-# scikit-learn adds one refinement: it draws a few candidates each time, and keeps the one that lowers
-# the inertia most.
+# scikit-learn adds one refinement: it draws a few candidates each time, and keeps the one that
+# lowers the inertia most.
 #
 # ## Restarts
 #
@@ -538,13 +544,15 @@ assert np.isclose(best.inertia, reference.inertia_) and best.inertia < ours.iner
 # ## Recap
 #
 # - **Assign** is an `argmin` over a table of squared distances. **Update** is a mean per cluster.
-# - Neither step can raise the inertia, so K-Means always stops, though not always at the best result.
+# - Neither step can raise the inertia, so K-Means always stops, though not always at the best
+#   result.
 # - Our `kmeans` also handles empty clusters, whole numbers and extreme values.
 # - **k-means++** draws centres with chances proportional to $D^2$. **Restarts** keep the best run.
 #
-# **Further reading.** Lloyd, "Least squares quantization in PCM" (1982), after whom the two steps are
-# called Lloyd's algorithm. Arthur and Vassilvitskii, "k-means++: the advantages of careful seeding"
-# (2007). NumPy's guide to [broadcasting](https://numpy.org/doc/stable/user/basics.broadcasting.html).
+# **Further reading.** Lloyd, "Least squares quantization in PCM" (1982), after whom the two steps
+# are called Lloyd's algorithm. Arthur and Vassilvitskii, "k-means++: the advantages of careful
+# seeding" (2007). NumPy's guide to
+# [broadcasting](https://numpy.org/doc/stable/user/basics.broadcasting.html).
 
 # %%
 course.progress("03")

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 04. Evaluating clusters
 #
-# K-Means always gives an answer. **How do you know whether it is a good one?** There are many scores,
-# and each can be fooled. The skill lies in knowing how.
+# K-Means always gives an answer. **How do you know whether it is a good one?** There are many
+# scores, and each can be fooled. The skill lies in knowing how.
 #
 # After this lesson you can:
 #
@@ -57,10 +57,11 @@ for cluster, ax in enumerate(axes):
 course.show("Three boxes of documents: mostly crosses, mostly circles, and diamonds with crosses.")
 
 # %% [markdown]
-# It is neither perfect nor hopeless. **Predict.** What score would you give it, from 0 to 1? Keep your
-# number, and compare it with the scores to come.
+# It is neither perfect nor hopeless. **Predict.** What score would you give it, from 0 to 1? Keep
+# your number, and compare it with the scores to come.
 #
-# They all start from the **contingency table**, which counts the documents for each cluster and class.
+# They all start from the **contingency table**, which counts the documents for each cluster and
+# class.
 
 # %%
 table = pd.crosstab(labels, classes, rownames=["cluster"], colnames=["class"])
@@ -69,8 +70,8 @@ table
 # %% [markdown]
 # ### Purity
 #
-# Let each cluster stand for its most common class. **Purity** is the share of documents that are then
-# right: add the largest count in each row, and divide by the total.
+# Let each cluster stand for its most common class. **Purity** is the share of documents that are
+# then right: add the largest count in each row, and divide by the total.
 #
 # $$\text{purity} = \frac{5 + 4 + 3}{17} = 0.706$$
 #
@@ -89,12 +90,12 @@ print(f"our three clusters: {purity(classes, labels):.3f}")
 print(f"each one alone:     {purity(classes, each_alone):.3f}")
 
 # %% [markdown]
-# A perfect score, for a clustering that has learned nothing. Purity punishes mixing classes, but never
-# punishes splitting one. So it cannot compare different numbers of clusters.
+# A perfect score, for a clustering that has learned nothing. Purity punishes mixing classes, but
+# never punishes splitting one. So it cannot compare different numbers of clusters.
 #
-# **Exercise: the mirror image.** **Inverse purity** asks whether each *class* stays together. For each
-# class, count its members in the cluster that holds most of them. Add these up and divide by the
-# total. It has the opposite loophole: one cluster that holds everything scores 1.
+# **Exercise: the mirror image.** **Inverse purity** asks whether each *class* stays together. For
+# each class, count its members in the cluster that holds most of them. Add these up and divide by
+# the total. It has the opposite loophole: one cluster that holds everything scores 1.
 
 # %% tags=["claims"]
 says(r"\frac{%d + %d + %d}{17} = %.3f" % (*table.max(axis=1), purity(classes, labels)))  # noqa: UP031
@@ -129,9 +130,10 @@ course.check("inverse_purity", inverse_purity)
 #
 # - All 17 documents make 136 pairs.
 # - The clusters have 6, 6 and 5 members, so 15 + 15 + 10 = 40 pairs are together.
-# - The table's cells with 5, 4, 3 and 2 documents share both cluster and class. So TP is
-#   10 + 6 + 3 + 1 = 20, and FP is the other 20.
-# - The classes have 8, 5 and 4 members, so 28 + 10 + 6 = 44 pairs belong together. FN is 44 − 20 = 24.
+# - The table's cells with 5, 4, 3 and 2 documents share both cluster and class. So TP is 10 + 6 +
+#   3 + 1 = 20, and FP is the other 20.
+# - The classes have 8, 5 and 4 members, so 28 + 10 + 6 = 44 pairs belong together. FN is 44 − 20 =
+#   24.
 # - The remaining 72 pairs are TN.
 #
 # The computer can simply look at every pair.
@@ -153,14 +155,14 @@ print(f"TP {tp}, FP {fp}, FN {fn}, TN {tn}")
 print("scikit-learn:", metrics.pair_confusion_matrix(classes, labels).tolist())
 
 # %% [markdown]
-# scikit-learn lists them as `[[TN, FP], [FN, TP]]`. Its counts are double ours, because it counts each
-# pair in both orders. That cancels out in any ratio.
+# scikit-learn lists them as `[[TN, FP], [FN, TP]]`. Its counts are double ours, because it counts
+# each pair in both orders. That cancels out in any ratio.
 #
 # ### The Rand index, precision and recall
 #
-# The **Rand index** is the share of all decisions that are right. **Precision** asks: of the pairs we
-# put together, how many belong together? **Recall** asks: of the pairs that belong together, how many
-# did we put together? These are the ideas of lesson 02, now applied to pairs.
+# The **Rand index** is the share of all decisions that are right. **Precision** asks: of the pairs
+# we put together, how many belong together? **Recall** asks: of the pairs that belong together, how
+# many did we put together? These are the ideas of lesson 02, now applied to pairs.
 #
 # $$\text{Rand} = \frac{TP + TN}{\text{all pairs}} = \frac{92}{136} \qquad
 # P = \frac{TP}{TP + FP} = \frac{20}{40} \qquad R = \frac{TP}{TP + FN} = \frac{20}{44}$$
@@ -175,11 +177,13 @@ print(f"precision {precision:.3f}, recall {recall:.3f}")
 
 # %% [markdown]
 # A Rand index of 0.676 sounds decent. But most of it comes from the true negatives, and keeping two
-# documents apart is the easy part. Precision and recall ignore those, and both are only about a half.
-# Mixing classes lowers the precision, and splitting them lowers the recall.
+# documents apart is the easy part. Precision and recall ignore those, and both are only about a
+# half. Mixing classes lowers the precision, and splitting them lowers the recall.
 #
-# **Exercise: from labels to scores.** Return precision and recall, in that order, for any classes and
-# labels. You may use `count_pairs`.
+# **Exercise: pairs without looking at pairs.** `count_pairs` is far too slow for a large
+# collection. Do it as we did by hand, from the contingency table alone. You get it as a NumPy
+# array, with one row per cluster and one column per class. Return precision and recall, in that
+# order.
 
 # %% tags=["claims"]
 says(
@@ -196,11 +200,12 @@ assert np.isclose(rand, metrics.rand_score(classes, labels))
 
 
 # %% tags=["exercise"]
-def pair_scores(classes, labels):
-    """The pair precision and the pair recall."""
+def pair_scores(counts):
+    """The pair precision and the pair recall, from a contingency table."""
     # BEGIN SOLUTION
-    tp, fp, fn, tn = count_pairs(classes, labels)
-    return tp / (tp + fp), tp / (tp + fn)
+    groups = [counts, counts.sum(axis=1), counts.sum(axis=0)]  # cells, clusters and classes
+    tp, put_together, belong_together = [(m * (m - 1) / 2).sum() for m in groups]
+    return tp / put_together, tp / belong_together
     # END SOLUTION: return ...
 
 
@@ -210,13 +215,13 @@ course.check("pair_scores", pair_scores)
 # ### F1 and F-beta
 #
 # To get one number from two, use a kind of average that stays low unless *both* are high. That is
-# **F1**. Its relative **F-beta** lets you say which matters more: a $\beta$ above 1 favours recall, and
-# one below 1 favours precision.
+# **F1**. Its relative **F-beta** lets you say which matters more: a $\beta$ above 1 favours recall,
+# and one below 1 favours precision.
 #
 # $$F_1 = \frac{2 P R}{P + R} \qquad\qquad F_\beta = \frac{(1 + \beta^2)\, P R}{\beta^2 P + R}$$
 #
-# By hand, $F_1 = 2 \times 0.5 \times 0.455 \,/\, 0.955 = 0.476$. **Predict.** Will $F_5$ be higher or
-# lower? To compare with scikit-learn, we hand it one yes-or-no answer per pair.
+# By hand, $F_1 = 2 \times 0.5 \times 0.455 \,/\, 0.955 = 0.476$. **Predict.** Will $F_5$ be higher
+# or lower? To compare with scikit-learn, we hand it one yes-or-no answer per pair.
 
 # %%
 pairs = list(combinations(range(17), 2))
@@ -233,7 +238,9 @@ for beta in [0.2, 1, 5]:
 # $F_5$ is 0.456: lower, and almost equal to the recall. Favour recall when a split is the costly
 # mistake, as when a reader opens one cluster and would miss the related documents in the others.
 #
-# **Exercise: F-beta from counts.** Go from the three counts to $F_\beta$.
+# **Exercise: F-beta from counts.** Go from the three counts to $F_\beta$. There is a catch. When
+# each document is alone, no pair is together, and the precision is 0 divided by 0. Your score
+# should then be 0.
 
 # %% tags=["claims"]
 says(
@@ -247,8 +254,8 @@ assert np.isclose(theirs, f_scores[5])
 def f_from_counts(tp, fp, fn, beta):
     """The F-beta score."""
     # BEGIN SOLUTION
-    precision, recall = tp / (tp + fp), tp / (tp + fn)
-    return (1 + beta**2) * precision * recall / (beta**2 * precision + recall)
+    # Put P and R into the formula and simplify, and the division by TP + FP disappears.
+    return (1 + beta**2) * tp / ((1 + beta**2) * tp + beta**2 * fn + fp)
     # END SOLUTION: return ...
 
 
@@ -257,8 +264,8 @@ course.check("f_from_counts", f_from_counts)
 # %% [markdown]
 # ### What would chance score?
 #
-# A score means little until you know what guessing would get. **Predict.** We deal the same labels out
-# to the documents at random, 500 times. What Rand index will these worthless clusterings have?
+# A score means little until you know what guessing would get. **Predict.** We deal the same labels
+# out to the documents at random, 500 times. What Rand index will these worthless clusterings have?
 
 # %%
 rng = np.random.default_rng(0)
@@ -271,9 +278,9 @@ plt.legend(loc="upper left")
 course.show("Shuffled labels pile up at a Rand index near 0.57, just left of our clustering.")
 
 # %% [markdown]
-# Not 0, but about 0.57. Our clustering is better than most shuffles, yet far less impressive than it
-# sounded. The **adjusted Rand index**, or **ARI**, stretches the scale so that chance is 0 and perfect
-# is 1. It goes negative for a result worse than chance.
+# Not 0, but about 0.57. Our clustering is better than most shuffles, yet far less impressive than
+# it sounded. The **adjusted Rand index**, or **ARI**, stretches the scale so that chance is 0 and
+# perfect is 1. It goes negative for a result worse than chance.
 #
 # $$\text{ARI} = \frac{\text{Rand} - \text{Rand by chance}}{1 - \text{Rand by chance}}$$
 #
@@ -289,13 +296,14 @@ print(f"scikit-learn:      {metrics.adjusted_rand_score(classes, labels):.3f}")
 #
 # ### Normalised mutual information
 #
-# Another approach asks how much a document's cluster *tells* you about its class. **Entropy** measures
-# how hard something is to guess. It is counted in **bits**, or yes-or-no questions. A sure thing needs 0, a
-# fair coin 1, and four equally likely classes 2. In general, with shares $p$, it is
-# $H = -\sum p \log_2 p$, where $\log_2 p$ is the power of 2 that gives $p$.
+# Another approach asks how much a document's cluster *tells* you about its class. **Entropy**
+# measures how hard something is to guess. It is counted in **bits**, or yes-or-no questions. A sure
+# thing needs 0, a fair coin 1, and four equally likely classes 2. In general, with shares $p$, it
+# is $H = -\sum p \log_2 p$, where $\log_2 p$ is the power of 2 that gives $p$.
 #
-# The **mutual information** is how much easier the class becomes to guess once you know the cluster.
-# **NMI** divides it by the average entropy of classes and clusters, which gives a score from 0 to 1.
+# The **mutual information** is how much easier the class becomes to guess once you know the
+# cluster. **NMI** divides it by the average entropy of classes and clusters, which gives a score
+# from 0 to 1.
 
 
 # %%
@@ -313,13 +321,14 @@ print(f"{before:.2f} bits before, {after:.2f} bits after")
 print(f"NMI {nmi:.3f} (scikit-learn: {metrics.normalized_mutual_info_score(classes, labels):.3f})")
 
 # %% [markdown]
-# The NMI is 0.365. It is *not* adjusted for chance, and it creeps up when clusters are tiny. With each
-# document alone, the ARI is 0 but the NMI is 0.54. `adjusted_mutual_info_score` corrects for that.
+# The NMI is 0.365. It is *not* adjusted for chance, and it creeps up when clusters are tiny. With
+# each document alone, the ARI is 0 but the NMI is 0.54. `adjusted_mutual_info_score` corrects for
+# that.
 #
 # ### Which scores notice?
 #
-# Now to real data: the seeds, with all seven features as z-scores. We add one deliberately naive score,
-# the share of seeds whose cluster number equals their variety's number.
+# Now to real data: the seeds, with all seven features as z-scores. We add one deliberately naive
+# score, the share of seeds whose cluster number equals their variety's number.
 
 # %% tags=["claims"]
 says(
@@ -350,8 +359,8 @@ def class_scores(labels):
 
 
 # %% [markdown]
-# **Predict.** Which scores fall to 0 when all labels are shuffled? Which change when the clusters are
-# only renumbered?
+# **Predict.** Which scores fall to 0 when all labels are shuffled? Which change when the clusters
+# are only renumbered?
 
 # %%
 from course.explorers.scores import shuffle_labels
@@ -366,10 +375,10 @@ shuffle_labels(view, axis_labels, models[3].labels_, with_naive_score)
 # %% [markdown]
 # **Try this.**
 #
-# 1. Leave the shuffle at 0 and move "renumber by". The groups stay the same, and only the naive score
-#    jumps about. Never compare cluster numbers with class numbers.
-# 2. Shuffle 100% of the labels. ARI and NMI fall to about 0. But purity still says 0.39, and the Rand
-#    index says 0.56.
+# 1. Leave the shuffle at 0 and move "renumber by". The groups stay the same, and only the naive
+#    score jumps about. Never compare cluster numbers with class numbers.
+# 2. Shuffle 100% of the labels. ARI and NMI fall to about 0. But purity still says 0.39, and the
+#    Rand index says 0.56.
 
 # %% tags=["claims"]
 captions = [explorer.set(shuffled=0, renumber=add).split(", ", 1) for add in range(3)]
@@ -387,9 +396,9 @@ assert abs(float(shuffled["ARI"])) < 0.02 and float(shuffled["NMI"]) < 0.03
 #
 # ### Inertia and the elbow
 #
-# Inertia measures tightness, but the best possible inertia falls with every added cluster. So we look
-# at *how fast* it falls. Separating two real groups gains a lot. Cutting one group in half gains little.
-# The bend between the two is called the **elbow**.
+# Inertia measures tightness, but the best possible inertia falls with every added cluster. So we
+# look at *how fast* it falls. Separating two real groups gains a lot. Cutting one group in half
+# gains little. The bend between the two is called the **elbow**.
 
 # %%
 inertias = pd.Series({k: model.inertia_ for k, model in models.items()})
@@ -399,20 +408,21 @@ plt.gca().set(xlabel="k", ylabel="inertia", xticks=inertias.index, ylim=(0, None
 course.show("Inertia against k. It falls steeply to k = 2, less to k = 3, and slowly after that.")
 
 # %% [markdown]
-# The second cluster gains 811, the third 229, and the fourth only 59. Is the elbow at 2 or at 3? Honest
-# people can disagree, and that is the method's weakness.
+# The second cluster gains 811, the third 229, and the fourth only 59. Is the elbow at 2 or at 3?
+# Honest people can disagree, and that is the method's weakness.
 #
 # ### The silhouette
 #
 # The **silhouette** asks each point how well it fits in. It needs two mean distances:
 #
 # - $a$, to the *other* points of its own cluster;
-# - $b$, to the points of the nearest other cluster, meaning the one for which this mean is smallest.
+# - $b$, to the points of the nearest other cluster, meaning the one for which this mean is
+#   smallest.
 #
 # $$s = \frac{b - a}{\max(a, b)}$$
 #
-# Near 1, the point is well inside its cluster. Near 0, it is on a border. Below 0, it is nearer to the
-# neighbours than to its own.
+# Near 1, the point is well inside its cluster. Near 0, it is on a border. Below 0, it is nearer to
+# the neighbours than to its own.
 
 # %% tags=["claims"]
 says("gains {:.0f}, the third {:.0f}, and the fourth only {:.0f}.".format(*-inertias.diff()[1:4]))
@@ -461,8 +471,8 @@ def silhouette_of(X, labels, i):
 course.check("silhouette_of", silhouette_of)
 
 # %% [markdown]
-# The mean over all points is the **silhouette score**. A **silhouette plot** shows more: one thin bar
-# per point, sorted within each cluster.
+# The mean over all points is the **silhouette score**. A **silhouette plot** shows more: one thin
+# bar per point, sorted within each cluster.
 
 # %%
 fig, axes = plt.subplots(1, 3, figsize=(9, 3.6), sharex=True)
@@ -479,14 +489,14 @@ axes[0].set(xlim=(-0.25, 0.75), ylabel="seeds, grouped by cluster")
 course.show("Silhouette plots for 2, 3 and 6 clusters. The bars get shorter as k grows.")
 
 # %% [markdown]
-# A thick block is a large cluster, and a long one is well separated. The dashed line is the mean. With
-# six clusters, every block is short: K-Means is cutting through the middle of groups. With two or three
-# the blocks are longer, though each still tapers to points on a border.
+# A thick block is a large cluster, and a long one is well separated. The dashed line is the mean.
+# With six clusters, every block is short: K-Means is cutting through the middle of groups. With two
+# or three the blocks are longer, though each still tapers to points on a border.
 #
 # ## Every score against k
 #
-# **Predict.** There are three varieties. Which scores will be best at k = 3? Remember that inertia and
-# the silhouette never see the varieties.
+# **Predict.** There are three varieties. Which scores will be best at k = 3? Remember that inertia
+# and the silhouette never see the varieties.
 
 # %%
 from course.explorers.scores import scores_against_k
@@ -502,12 +512,13 @@ scores_against_k(view, axis_labels, labelings, scores)
 # **Try this.**
 #
 # 1. At k = 3, ARI, NMI and the Rand index all peak. The ARI is 0.77.
-# 2. Move to k = 10. The ARI drops to 0.28, but purity hardly reacts, and the Rand index only a little.
+# 2. Move to k = 10. The ARI drops to 0.28, but purity hardly reacts, and the Rand index only a
+#    little.
 # 3. Move to k = 2. The silhouette likes this best, with 0.47 against 0.40.
 #
-# Is the silhouette wrong? No: it answers another question. Two of the varieties overlap, so the clearest
-# *gap* is between large seeds and the rest. A good shape and a match with your classes are different
-# things.
+# Is the silhouette wrong? No: it answers another question. Two of the varieties overlap, so the
+# clearest *gap* is between large seeds and the rest. A good shape and a match with your classes are
+# different things.
 
 # %% tags=["claims"]
 says(
@@ -542,9 +553,9 @@ assert abs(scores.purity[10] - scores.purity[3]) < 0.05 and scores.Rand[10] > 0.
 # - Ask of any score what chance would get, and what a silly clustering would get.
 # - Without classes, the **elbow** and the **silhouette** judge shape, not truth.
 #
-# **Further reading.** Manning, Raghavan and Schütze, *Introduction to Information Retrieval* (2008),
-# chapter 16. Hubert and Arabie, "Comparing partitions" (1985), for the ARI. Rousseeuw, "Silhouettes: a
-# graphical aid to the interpretation and validation of cluster analysis" (1987).
+# **Further reading.** Manning, Raghavan and Schütze, *Introduction to Information Retrieval*
+# (2008), chapter 16. Hubert and Arabie, "Comparing partitions" (1985), for the ARI. Rousseeuw,
+# "Silhouettes: a graphical aid to the interpretation and validation of cluster analysis" (1987).
 
 # %%
 course.progress("04")

@@ -31,8 +31,8 @@ Z = StandardScaler().fit_transform(features)
 # %% [markdown]
 # ## Two, three, six
 #
-# Each feature is one **dimension** of the data. A scatter plot shows two of them. Our seven features
-# make 21 different pairs, and each pair tells its own story. A third axis helps a little.
+# Each feature is one **dimension** of the data. A scatter plot shows two of them. Our seven
+# features make 21 different pairs, and each pair tells its own story. A third axis helps a little.
 
 # %%
 fig = plt.figure(figsize=(9, 4))
@@ -49,8 +49,8 @@ deep.set_box_aspect(None, zoom=1.05)
 course.show("Left, Kama and Rosa overlap in two features. Right, area as a third axis parts them.")
 
 # %% [markdown]
-# On the left, Kama and Rosa look like one group. Adding area pulls them apart. But the page is still
-# flat, so we had to choose a viewing angle, and near points hide far ones.
+# On the left, Kama and Rosa look like one group. Adding area pulls them apart. But the page is
+# still flat, so we had to choose a viewing angle, and near points hide far ones.
 #
 # We can pack in more, with colour, size and marker shape. Here are six columns at once. **Try to
 # answer from the figure:** do long seeds have long grooves?
@@ -68,16 +68,16 @@ plt.gcf().legend(title="shape: variety\nsize: groove", loc="outside left upper")
 course.show("A crowded 3-D plot that shows six columns by position, colour, size and marker shape.")
 
 # %% [markdown]
-# They do, but that was hard work. We compare positions well, and colours and sizes badly. Two features
-# are still missing, and a table with sixty columns would be hopeless.
+# They do, but that was hard work. We compare positions well, and colours and sizes badly. Two
+# features are still missing, and a table with sixty columns would be hopeless.
 #
-# So let us turn the problem round. Keep the two axes that we read well, and choose them so that they
-# show as much as possible. This is called **dimensionality reduction**.
+# So let us turn the problem round. Keep the two axes that we read well, and choose them so that
+# they show as much as possible. This is called **dimensionality reduction**.
 #
 # ## PCA: the most revealing shadow
 #
-# A teapot's shadow can look like a teapot or like a blob. It depends on the angle. The shadow of a point
-# on a line is called its **projection**. Start small: from two features down to one line.
+# A teapot's shadow can look like a teapot or like a blob. It depends on the angle. The shadow of a
+# point on a line is called its **projection**. Start small: from two features down to one line.
 #
 # **Predict.** At which angle will the shadows be most spread out?
 
@@ -95,8 +95,8 @@ rotate_projection(pair, ["length (z-score)", "width (z-score)"])
 # 3. At 135 degrees they keep only 7%, the rest.
 #
 # **Principal component analysis**, or **PCA**, finds the best line for you. That line is the first
-# **principal component**. The second is the best line at right angles to the first, and so on. Here one
-# number, "size", does nearly the work of two, because long seeds also tend to be wide.
+# **principal component**. The second is the best line at right angles to the first, and so on. Here
+# one number, "size", does nearly the work of two, because long seeds also tend to be wide.
 
 # %% tags=["claims"]
 kept_at = {angle: explorer.set(angle=angle).split()[6] for angle in (0, 45, 135)}
@@ -108,10 +108,11 @@ says(
 assert seeds.length.corr(seeds.groove) > 0.9
 
 # %% [markdown]
-# **Exercise: any direction.** For a direction of length 1, `X @ direction` gives each point's position
-# along it: `@` multiplies feature by feature and adds up, so (3, 4) @ (1, 0) is 3. Return the variance of those positions as a
-# share of the total, which is the sum of the columns' variances. The direction you get may have any
-# length, so first divide it by `np.linalg.norm(direction)`.
+# **Exercise: any direction.** For a direction of length 1, `X @ direction` gives each point's
+# position along it: `@` multiplies feature by feature and adds up, so (3, 4) @ (1, 0) is 3. Return
+# the variance of those positions as a share of the total, which is the sum of the columns'
+# variances. The direction you get may have any length, so first divide it by
+# `np.linalg.norm(direction)`.
 
 
 # %% tags=["exercise"]
@@ -128,8 +129,8 @@ course.check("variance_kept", variance_kept)
 # %% [markdown]
 # ### All seven features
 #
-# `PCA` works like any scikit-learn model. `transform` gives each seed's position along each component.
-# A component's share of the variance is called its **explained variance ratio**.
+# `PCA` works like any scikit-learn model. `transform` gives each seed's position along each
+# component. A component's share of the variance is called its **explained variance ratio**.
 
 # %%
 from sklearn.decomposition import PCA
@@ -149,26 +150,27 @@ course.show("The first component explains most variance. Their map parts the var
 # The first two components hold 72% and 17% of the variance, so this flat map keeps 89% of it. The
 # varieties come apart, although PCA never saw them.
 #
-# A shadow can only shorten distances. Points that are far apart on the map are truly far apart. Points
-# that look close may differ in a direction that we dropped.
+# A shadow can only shorten distances. Points that are far apart on the map are truly far apart.
+# Points that look close may differ in a direction that we dropped.
 #
 # ### What do the axes mean?
 #
-# Each component is a recipe: so much of this feature, so much of that. The amounts are its **loadings**.
+# Each component is a recipe: so much of this feature, so much of that. The amounts are its
+# **loadings**.
 
 # %%
 loadings = pd.DataFrame(pca.components_[:2], columns=features.columns, index=["first", "second"])
 loadings.round(2)
 
 # %% [markdown]
-# The first component takes about equal amounts of area, perimeter, length, width and groove. Call it
-# *size*. The second sets asymmetry against compactness. Call it *shape*. Flipping all the signs of a row
-# would only mirror the map, so read the pattern and not the sign.
+# The first component takes about equal amounts of area, perimeter, length, width and groove. Call
+# it *size*. The second sets asymmetry against compactness. Call it *shape*. Flipping all the signs
+# of a row would only mirror the map, so read the pattern and not the sign.
 #
 # ### Scale first
 #
-# PCA chases variance, so units matter just as they do for K-Means. **Predict.** Without z-scores, will
-# two components explain more or less?
+# PCA chases variance, so units matter just as they do for K-Means. **Predict.** Without z-scores,
+# will two components explain more or less?
 
 # %% tags=["claims"]
 says("hold {:.0f}% and {:.0f}% of".format(*shares), f"keeps {shares[:2].sum():.0f}% of it")
@@ -187,8 +189,8 @@ print(f"explained by two components: {raw.explained_variance_ratio_.sum():.1%}")
 pd.DataFrame(raw.components_, columns=features.columns, index=["first", "second"]).round(2)
 
 # %% [markdown]
-# More: 99.3%. That sounds better, but look at the loadings. The first component is mostly area, and the
-# second is almost pure asymmetry. PCA has just picked the columns with the largest spread, and
+# More: 99.3%. That sounds better, but look at the loadings. The first component is mostly area, and
+# the second is almost pure asymmetry. PCA has just picked the columns with the largest spread, and
 # compactness is ignored.
 #
 # **Exercise: how many components?** Return the smallest number of components that explain at least
@@ -213,9 +215,9 @@ course.check("components_needed", components_needed)
 # %% [markdown]
 # ### The regions of K-Means
 #
-# If we fit K-Means on the two components, the picture shows everything that the model sees. We can then
-# ask `predict` about every spot on a fine grid, and colour it by the answer. **Predict.** Will the
-# borders be straight or curved?
+# If we fit K-Means on the two components, the picture shows everything that the model sees. We can
+# then ask `predict` about every spot on a fine grid, and colour it by the answer. **Predict.** Will
+# the borders be straight or curved?
 
 # %%
 from matplotlib.colors import ListedColormap
@@ -231,18 +233,19 @@ ax.set(xlabel="component 1 (size)", ylabel="component 2 (shape)")
 course.show("The PCA map cut into three regions by straight borders, with one centre in each.")
 
 # %% [markdown]
-# Straight. Each border lies halfway between two centres, at right angles to the line that joins them.
-# The pieces are called **Voronoi regions**. With more features the borders are still flat, which is why
-# K-Means can never follow a curved group.
+# Straight. Each border lies halfway between two centres, at right angles to the line that joins
+# them. The pieces are called **Voronoi regions**. With more features the borders are still flat,
+# which is why K-Means can never follow a curved group.
 #
 # ## t-SNE: keep the neighbours
 #
 # PCA can only cast a flat shadow. **t-SNE** is free to bend and tear. It finds each point's nearest
-# neighbours in the full data. Then it shifts dots around on the page, so that neighbours attract each
-# other and all dots repel. Its main setting, **perplexity**, is roughly how many neighbours each point
-# cares about.
+# neighbours in the full data. Then it shifts dots around on the page, so that neighbours attract
+# each other and all dots repel. Its main setting, **perplexity**, is roughly how many neighbours
+# each point cares about.
 #
-# The axes of the result mean nothing, so we hide them. Your maps may differ a little from the saved ones.
+# The axes of the result mean nothing, so we hide them. Your maps may differ a little from the saved
+# ones.
 
 # %%
 from sklearn.manifold import TSNE
@@ -261,8 +264,8 @@ def plot_map(ax, points, labels, title):
 
 
 # %% [markdown]
-# We map the seeds, and a sample of the customers with their clusters from lesson 02. The colours are
-# added afterwards. t-SNE never sees them.
+# We map the seeds, and a sample of the customers with their clusters from lesson 02. The colours
+# are added afterwards. t-SNE never sees them.
 
 # %%
 habits = pd.read_excel(course.data_path("customers.xlsx"), engine="openpyxl", index_col=0)
@@ -278,18 +281,22 @@ right.legend()
 course.show("Two t-SNE maps. The varieties form three patches; the customers form two islands.")
 
 # %% [markdown]
-# The varieties form three patches that touch, much as PCA showed. Each customer cluster keeps to its own
-# part of the map. But the largest is torn in two. The separate island holds the people who bought
-# exactly once, who all have the same frequency. A gap on the map need not be a border between clusters.
+# The varieties form three patches that touch, much as PCA showed. Each customer cluster keeps to
+# its own part of the map. But the largest is torn in two. The separate island holds the people who
+# bought exactly once, who all have the same frequency. A gap on the map need not be a border
+# between clusters.
 #
-# t-SNE shines when there are many dimensions. Each of these handwritten digits is a picture of 8 by 8
-# pixels, so it is a point with 64 features. All pixels share one unit, so we do not scale.
+# t-SNE shines when there are many dimensions. Each of these handwritten digits is a picture of 8 by
+# 8 pixels, so it is a point with 64 features. All pixels share one unit, so we do not scale.
 
 # %%
 from sklearn.datasets import load_digits
 
 pixels, digit = (part[:600] for part in load_digits(return_X_y=True))
-digit_maps = {"PCA": PCA(n_components=2).fit_transform(pixels), "t-SNE": tsne(pixels)}
+digit_maps = {
+    "PCA": PCA(n_components=2, random_state=0).fit_transform(pixels),
+    "t-SNE": tsne(pixels),
+}
 
 fig, axes = plt.subplots(1, 2, figsize=(9, 4.4))
 for ax, (name, points) in zip(axes, digit_maps.items()):
@@ -300,13 +307,13 @@ for ax, (name, points) in zip(axes, digit_maps.items()):
 course.show("Digits mapped twice. Under PCA most overlap. Under t-SNE they form separate islands.")
 
 # %% [markdown]
-# Two components hold only 28% of the variance here, and the digits pile up on each other. t-SNE lays
-# them out as islands. Some digits get more than one, for different ways of writing them.
+# Two components hold only 28% of the variance here, and the digits pile up on each other. t-SNE
+# lays them out as islands. Some digits get more than one, for different ways of writing them.
 #
-# **Exercise: measure a map.** A map is faithful if neighbours stay neighbours. For each point, take its
-# `m` nearest neighbours in `X` and in the map `flat`. What share do the two lists have in common, on
-# average? Once it passes, try `neighbors_kept(pixels, digit_maps["PCA"], 10)`, and the same for
-# `"t-SNE"`. You should find that t-SNE keeps well over twice as many.
+# **Exercise: measure a map.** A map is faithful if neighbours stay neighbours. For each point, take
+# its `m` nearest neighbours in `X` and in the map `flat`. What share do the two lists have in
+# common, on average? Once it passes, try `neighbors_kept(pixels, digit_maps["PCA"], 10)`, and the
+# same for `"t-SNE"`. You should find that t-SNE keeps well over twice as many.
 
 # %% tags=["claims"]
 from sklearn.manifold import trustworthiness
@@ -346,12 +353,13 @@ assert by_tsne / by_pca > 2.4
 # %% [markdown]
 # ## Five traps in a t-SNE map
 #
-# The freedom that makes those islands also lets t-SNE mislead. We test it on data whose truth we know.
+# The freedom that makes those islands also lets t-SNE mislead. We test it on data whose truth we
+# know.
 #
 # ### 1. The perplexity changes the picture
 #
-# **Predict.** What happens to the three varieties when each seed cares about only two neighbours? We
-# compute the maps first, so that the slider is quick.
+# **Predict.** What happens to the three varieties when each seed cares about only two neighbours?
+# We compute the maps first, so that the slider is quick.
 
 # %%
 from course.explorers.projections import perplexity_explorer
@@ -362,7 +370,8 @@ perplexity_explorer(maps, variety, start=15)
 # %% [markdown]
 # **Try this.**
 #
-# 1. At perplexity 2, the seeds crumble into dozens of little clumps. Would you guess three varieties?
+# 1. At perplexity 2, the seeds crumble into dozens of little clumps. Would you guess three
+#    varieties?
 # 2. At 15 and at 50, each variety keeps to its own part. Without colours you might count only two.
 # 3. At 150, most seeds count as neighbours, and the map is one smooth cloud, rather like PCA's.
 #
@@ -371,7 +380,8 @@ perplexity_explorer(maps, variety, start=15)
 #
 # ### 2. The size of an island means little
 #
-# These two blobs have only two features, so we can see the truth. One is ten times as wide as the other.
+# These two blobs have only two features, so we can see the truth. One is ten times as wide as the
+# other.
 
 
 # %%
@@ -397,7 +407,8 @@ course.show("A tight blob and a wide one. In the t-SNE map they are about the sa
 #
 # ### 3. The gaps between islands mean little
 #
-# **Predict.** The third blob is ten times as far from the second as the first is. Will the map show it?
+# **Predict.** The third blob is ten times as far from the second as the first is. Will the map show
+# it?
 
 # %%
 gaps_map = truth_and_map(np.vstack([blob(0, spread=1), blob(10, spread=1), blob(110, spread=1)]))
@@ -426,8 +437,8 @@ plot_map(right, noise_map, None, "The same noise: t-SNE, perplexity 2")
 course.show("Random noise is one even cloud under PCA, but many small clumps under t-SNE.")
 
 # %% [markdown]
-# Even in noise, some points happen to be neighbours. At a low perplexity, t-SNE pulls them into clumps
-# and strings that look like a discovery.
+# Even in noise, some points happen to be neighbours. At a low perplexity, t-SNE pulls them into
+# clumps and strings that look like a discovery.
 #
 # ### 5. Clustering the map flatters the result
 #
@@ -445,11 +456,11 @@ plt.gca().set(xlabel="silhouette score of the same labels", xlim=(-0.1, 1))
 course.show("Two bars: the labels have a high silhouette on the map, and about zero in the data.")
 
 # %% [markdown]
-# On the map, pure noise scores higher than the three clusters of real seeds did in lesson 04. Measured in
-# the data, the same clusters score about zero.
+# On the map, pure noise scores higher than the three clusters of real seeds did in lesson 04.
+# Measured in the data, the same clusters score about zero.
 #
-# So cluster the features, or their principal components, and use t-SNE to *look* at the result. If you do
-# take groups from a map, test them in the original data.
+# So cluster the features, or their principal components, and use t-SNE to *look* at the result. If
+# you do take groups from a map, test them in the original data.
 #
 # | | PCA | t-SNE |
 # |---|---|---|
@@ -469,7 +480,8 @@ assert not hasattr(TSNE, "transform") and TSNE().max_iter == 1000
 # %% [markdown]
 # ## Recap
 #
-# - **PCA** finds the directions of greatest variance. Scale first if the units differ, and report how much the map keeps.
+# - **PCA** finds the directions of greatest variance. Scale first if the units differ, and report
+#   how much the map keeps.
 # - **Loadings** say what each component is made of.
 # - K-Means divides space into **Voronoi regions** with straight borders.
 # - **t-SNE** keeps neighbours. Do not trust its sizes, gaps or small clumps.

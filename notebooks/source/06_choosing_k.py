@@ -36,8 +36,8 @@ def fit(X, k):
 # %% [markdown]
 # ## Three test cases
 #
-# Before you trust a method, try it where you know the answer. We use three clear blobs, the wheat seeds,
-# and pure **noise**, which in this lesson means points scattered evenly.
+# Before you trust a method, try it where you know the answer. We use three clear blobs, the wheat
+# seeds, and pure **noise**, which in this lesson means points scattered evenly.
 
 
 # %%
@@ -65,16 +65,17 @@ for ax, (name, X) in zip(axes, cases.items()):
 course.show("Three clusters each in blobs, seeds and noise. Even the noise looks tidily divided.")
 
 # %% [markdown]
-# It makes three tidy clusters, with no complaint. Colour is persuasive: once the points are painted, you
-# see groups. So a picture of the result proves nothing, and we need evidence of another kind.
+# It makes three tidy clusters, with no complaint. Colour is persuasive: once the points are
+# painted, you see groups. So a picture of the result proves nothing, and we need evidence of
+# another kind.
 #
 # ## Four methods
 #
 # ### The elbow
 #
-# Lesson 04 found the elbow by eye. To make it a rule, compare what each cluster gains with what the next
-# one gains. The elbow is where a large gain is followed by a small one. This rule can choose neither 1 nor
-# the last $k$ tried.
+# Lesson 04 found the elbow by eye. To make it a rule, compare what each cluster gains with what the
+# next one gains. The elbow is where a large gain is followed by a small one. This rule can choose
+# neither 1 nor the last $k$ tried.
 
 
 # %%
@@ -106,19 +107,19 @@ def silhouettes(X):
 print(silhouettes(blobs).round(2).to_dict())
 
 # %% [markdown]
-# Again 3. But notice that neither rule *can* answer 1. They assume that there are clusters, and only ask
-# how many.
+# Again 3. But notice that neither rule *can* answer 1. They assume that there are clusters, and
+# only ask how many.
 #
 # ### The gap statistic
 #
-# The inertia falls with $k$ even in noise. The **gap statistic** asks whether yours falls *more*. It
-# fills a box around your data with random points, clusters those too, and compares:
+# The inertia falls with $k$ even in noise. The **gap statistic** asks whether yours falls *more*.
+# It fills a box around your data with random points, clusters those too, and compares:
 #
 # $$\text{gap}(k) = \text{mean of } \log(\text{inertia of noise}) - \log(\text{inertia of the data})$$
 #
-# Here log is the natural logarithm, `np.log`. A difference of logarithms measures a ratio, so the units drop
-# out. We first rotate the data with PCA, keeping all components. That changes no distance, and it helps the
-# box to fit long, tilted data.
+# Here log is the natural logarithm, `np.log`. A difference of logarithms measures a ratio, so the
+# units drop out. We first rotate the data with PCA, keeping all components. That changes no
+# distance, and it helps the box to fit long, tilted data.
 
 
 # %%
@@ -149,15 +150,16 @@ right.set(xlabel="k", ylabel="gap")
 course.show("At k = 3 the blobs' inertia dives far below that of noise, so the gap peaks there.")
 
 # %% [markdown]
-# The gap on the right is the height between the curves on the left. It peaks at 3, where K-Means finds
-# something in the blobs that the noise does not have. The box never fits exactly, so even a single cloud has
-# a gap above 0. Look for a *rise* over the gap at $k = 1$.
+# The gap on the right is the height between the curves on the left. It peaks at 3, where K-Means
+# finds something in the blobs that the noise does not have. The box never fits exactly, so even a
+# single cloud has a gap above 0. Look for a *rise* over the gap at $k = 1$.
 #
-# The short bars show the **error**: how much the result varies from one set of noise to the next. Smaller differences mean little.
-# So we choose the *smallest* $k$ whose gap is within one error of the highest. That can be 1.
+# The short bars show the **error**: how much the result varies from one set of noise to the next.
+# Smaller differences mean little. So we choose the *smallest* $k$ whose gap is within one error of
+# the highest. That can be 1.
 #
-# **Exercise: the gap.** `data` holds one inertia per $k$. `noise` is a NumPy array with one row per noise
-# set and one column per $k$. Return one gap per $k$.
+# **Exercise: the gap.** `data` holds one inertia per $k$. `noise` is a NumPy array with one row per
+# noise set and one column per $k$. Return one gap per $k$.
 
 
 # %% tags=["exercise"]
@@ -171,8 +173,8 @@ def gap_values(data, noise):
 course.check("gap_values", gap_values)
 
 # %% [markdown]
-# **Exercise: the rule.** Both arrays start at $k = 1$. Find the highest gap, and subtract its error.
-# Return the smallest $k$ whose gap is at least that.
+# **Exercise: the rule.** Both arrays start at $k = 1$. Find the highest gap, and subtract its
+# error. Return the smallest $k$ whose gap is at least that.
 
 
 # %% tags=["exercise"]
@@ -189,9 +191,10 @@ course.check("simplest_good_k", simplest_good_k)
 # %% [markdown]
 # ### Stability
 #
-# Real groups should turn up again in another sample. So split the rows into two random halves, and fit a
-# model to each. Let both models label *all* the rows, and compare them with the ARI. The mean over several
-# splits is the **stability**. Drawing new samples from your own data like this is called **resampling**.
+# Real groups should turn up again in another sample. So split the rows into two random halves, and
+# fit a model to each. Let both models label *all* the rows, and compare them with the ARI. The mean
+# over several splits is the **stability**. Drawing new samples from your own data like this is
+# called **resampling**.
 
 
 # %%
@@ -209,12 +212,12 @@ def stabilities(X, n_splits=6):
 print(stabilities(blobs).round(2).to_dict())
 
 # %% [markdown]
-# With $k = 3$ the halves agree fully. With 2, K-Means must merge two blobs, and luck decides which. With
-# more than 3, luck decides where to cut.
+# With $k = 3$ the halves agree fully. With 2, K-Means must merge two blobs, and luck decides which.
+# With more than 3, luck decides where to cut.
 #
-# **Exercise: has anything changed?** You have last year's centres and this year's. Label the rows of `X`
-# with each set, and return the ARI between the two. `pairwise_distances_argmin(X, centers)` is
-# scikit-learn's assign step.
+# **Exercise: has anything changed?** You have last year's centres and this year's. Label the rows
+# of `X` with each set, and return the ARI between the two. `pairwise_distances_argmin(X, centers)`
+# is scikit-learn's assign step.
 
 # %% tags=["claims"]
 assert stabilities(blobs)[3] == 1 and stabilities(blobs).drop(3).max() < 0.9
@@ -234,8 +237,8 @@ course.check("agreement", agreement)
 # %% [markdown]
 # ## The vote
 #
-# Let us put all four to work. **Predict.** They will agree on the blobs. What will each say about the seeds,
-# and about the noise?
+# Let us put all four to work. **Predict.** They will agree on the blobs. What will each say about
+# the seeds, and about the noise?
 
 
 # %%
@@ -268,13 +271,14 @@ course.show("Three scores against k. Blobs peak sharply at 3. The gap of the noi
 # %% [markdown]
 # **On the blobs, all agree.** When clusters are this clear, any method will do.
 #
-# **On the seeds, they disagree.** There is a clear division into large and small seeds, and a fainter one
-# within the small. An honest report says so: "two groups, or three that touch". Do not quote only the method
-# that gave the answer you hoped for.
+# **On the seeds, they disagree.** There is a clear division into large and small seeds, and a
+# fainter one within the small. An honest report says so: "two groups, or three that touch". Do not
+# quote only the method that gave the answer you hoped for.
 #
-# **On the noise, three of the four find clusters.** The silhouette reaches 0.40 at $k = 4$, as high as the
-# three clusters of seeds. (Noise scores higher with few features, so no fixed silhouette means "good".) It is even fairly stable, because a square tends to be cut into quarters. Only the
-# gap says 1, for only the gap asks what noise would score.
+# **On the noise, three of the four find clusters.** The silhouette reaches 0.40 at $k = 4$, as high
+# as the three clusters of seeds. So no fixed silhouette means "good": with only two features, even
+# noise gets that far. The result is fairly stable too, because a square tends to be cut into
+# quarters. Only the gap says 1, because only the gap asks what noise would score.
 
 # %% tags=["claims"]
 votes = {name: vote(table) for name, table in tables.items()}
@@ -286,8 +290,8 @@ assert abs(tables["noise"].silhouette[4] - tables["seeds"].silhouette[3]) < 0.01
 # %% [markdown]
 # ## When does each method notice?
 #
-# Between one cloud and three clear blobs lies a grey zone. In this explorer you pull the blobs apart. The
-# distance is in standard deviations, and a ring marks each method's choice.
+# Between one cloud and three clear blobs lies a grey zone. In this explorer you pull the blobs
+# apart. The distance is in standard deviations, and a ring marks each method's choice.
 #
 # **Predict.** At what distance will *you* first see three groups? Will the gap be earlier or later?
 
@@ -301,11 +305,13 @@ pull_apart(clouds, found, {d: vote(table) for d, table in found.items()})
 # %% [markdown]
 # **Try this.**
 #
-# 1. At distance 0 there is one cloud. The gap says 1. The elbow and the silhouette say 3, as they do at every
-#    distance, so their vote alone tells you nothing. Watch how high the silhouette gets, and how sharp the elbow is.
-# 2. At distance 2 there are three groups, but the gap still says 1. "No evidence of clusters" does not prove
-#    that there are none. They may just overlap too much.
-# 3. From distance 3, all four agree. Can you see the groups yet? By 6, every curve has a sharp corner.
+# 1. At distance 0 there is one cloud. The gap says 1. The elbow and the silhouette say 3, as they
+#    do at every distance, so their vote alone tells you nothing. Watch how high the silhouette
+#    gets, and how sharp the elbow is.
+# 2. At distance 2 there are three groups, but the gap still says 1. "No evidence of clusters" does
+#    not prove that there are none. They may just overlap too much.
+# 3. From distance 3, all four agree. Can you see the groups yet? By 6, every curve has a sharp
+#    corner.
 
 # %% tags=["claims"]
 assert [vote(found[d])["gap"] for d in clouds] == [1, 1, 1, 3, 3, 3, 3]
@@ -315,13 +321,13 @@ assert set(vote(found[3]).values()) == {3}
 # %% [markdown]
 # ## One function for daily use
 #
-# `course.suggest_k` packs these ideas into one quick call. It chooses by the gap, with two safeguards. A $k$
-# is only a **candidate** if:
+# `course.suggest_k` packs these ideas into one quick call. It chooses by the gap, with two
+# safeguards. A $k$ is only a **candidate** if:
 #
 # - its gap beats that of $k = 1$ by clearly more than luck would allow;
-# - no two of its clusters look like halves of one bell-shaped lump. The **separation** measures this: how many standard
-#   deviations lie between the centres of the least separated pair. It must be above 3.3, or
-#   above 4 where the clusters could be slices of a long tail or a thin streak.
+# - no two of its clusters look like halves of one bell-shaped lump. The **separation** measures
+#   this: how many standard deviations lie between the centres of the least separated pair. It must
+#   be above 3.3, or above 4 where the clusters could be slices of a long tail or a thin streak.
 #
 # With no candidate, the answer is 1. Scale your features before you call it.
 
@@ -332,8 +338,8 @@ suggestion.plot()
 suggestion.table.round(2)
 
 # %% [markdown]
-# The number itself is `suggestion.k`. From four clusters on, the separation falls into the grey band, because
-# K-Means is then slicing through varieties. Now the other two cases.
+# The number itself is `suggestion.k`. From four clusters on, the separation falls into the grey
+# band, because K-Means is then slicing through varieties. Now the other two cases.
 
 # %%
 print("Blobs:", course.suggest_k(blobs).verdict)
@@ -341,10 +347,10 @@ print()
 print("Noise:", course.suggest_k(noise).verdict)
 
 # %% [markdown]
-# It is advice, not proof. The safeguards make it cautious: in the explorer, it would need a distance of 4. Yet
-# now and then it still finds groups in noise. Like K-Means, it looks for roughly round groups. It samples a
-# large table, so it can miss a very small one. And it blurs counts and ratings by one step, so that each
-# repeated value does not look like a cluster.
+# It is advice, not proof. The safeguards make it cautious: in the explorer, it would need a
+# distance of 4. Yet now and then it still finds groups in noise. Like K-Means, it looks for roughly
+# round groups. It samples a large table, so it can miss a very small one. And it blurs counts and
+# ratings by one step, so that each repeated value does not look like a cluster.
 #
 # ## Useful without being natural
 #
@@ -363,9 +369,10 @@ customers = StandardScaler().fit_transform(habits)
 print(course.suggest_k(customers, max_k=6).verdict)
 
 # %% [markdown]
-# On these z-scores, the customers form one lopsided cloud. Another
-# preparation, such as the logarithms of lesson 10, can give another verdict. Was our work wasted? Look at what the segments
-# tell the shop.
+# No evidence. That fits the picture in lesson 02, where the customers formed one lopsided cloud.
+# (Another preparation, such as the logarithms of lesson 10, can give another verdict.)
+#
+# Was our work wasted? Look at what the three parts tell the shop.
 
 # %%
 segments = KMeans(n_clusters=3, n_init=10, tol=0, random_state=0).fit_predict(customers)
@@ -382,10 +389,10 @@ course.show("Shares per segment. The few best customers account for a large part
 # %% [markdown]
 # The best 2% of the customers bring in 23% of the money. That is worth knowing, gap or no gap.
 #
-# People do not come in three heights either, yet shirts in small, medium and large are useful. Such a cut is
-# called a **segmentation**. For a segmentation, choose $k$ by what you can act on: three letters, three
-# segments. Check that it is stable and that each part is big enough to matter. Then report it as a choice you
-# made, not as a discovery.
+# People do not come in three heights either, yet shirts in small, medium and large are useful. Such
+# a cut is called a **segmentation**. For a segmentation, choose $k$ by what you can act on: three
+# letters, three segments. Check that it is stable and that each part is big enough to matter. Then
+# report it as a choice you made, not as a discovery.
 
 # %% tags=["claims"]
 says("best {:.0f}% of the customers bring in {:.0f}% of".format(*shares.iloc[0]))
@@ -397,14 +404,16 @@ assert course.suggest_k(customers, max_k=6).k == 1
 # %% [markdown]
 # ## Recap
 #
-# - K-Means returns clusters even from noise. The elbow, the silhouette and stability then still pick a $k$.
+# - K-Means returns clusters even from noise. The elbow, the silhouette and stability then still
+#   pick a $k$.
 # - The **gap statistic** compares with noise, so it can answer 1.
 # - **Stability** is needed for trust, but it does not prove that the groups are natural.
 # - When methods disagree, report that. A **segmentation** can be useful without any natural groups.
 #
-# **Further reading.** Tibshirani, Walther and Hastie, "Estimating the number of clusters in a data set via the
-# gap statistic" (2001). Their rule stops at the first $k$ that the next one does not clearly beat, which can be
-# too early when there are many clusters. Von Luxburg, "Clustering stability: an overview" (2010).
+# **Further reading.** Tibshirani, Walther and Hastie, "Estimating the number of clusters in a data
+# set via the gap statistic" (2001). Their rule stops at the first $k$ that the next one does not
+# clearly beat, which can be too early when there are many clusters. Von Luxburg, "Clustering
+# stability: an overview" (2010).
 
 # %%
 course.progress("06")

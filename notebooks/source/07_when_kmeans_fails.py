@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 07. When K-Means fails
 #
-# K-Means can converge, survive ten restarts, and still be plainly wrong. **What does it assume about your
-# data, and what can you use when that is not true?**
+# K-Means can converge, survive ten restarts, and still be plainly wrong. **What does it assume
+# about your data, and what can you use when that is not true?**
 #
 # After this lesson you can:
 #
@@ -38,9 +38,10 @@ def run_kmeans(X, k):
 # %% [markdown]
 # ## Three shapes that fool it
 #
-# Each point joins the nearest centre, and all that is known about a cluster is its mean. That quietly assumes
-# that clusters are round, about equally wide, and gathered around their middle. We invent data that breaks
-# these assumptions one at a time. Each entry holds the points and their true groups.
+# Each point joins the nearest centre, and all that is known about a cluster is its mean. That
+# quietly assumes that clusters are round, about equally wide, and gathered around their middle. We
+# invent data that breaks these assumptions one at a time. Each entry holds the points and their
+# true groups.
 
 # %%
 X, truth = make_blobs(300, centers=[[0, 0], [0, 9], [0, 18]], random_state=0)
@@ -68,16 +69,17 @@ def truth_and_kmeans(X, truth):
 # %% [markdown]
 # ### Stretched clusters
 #
-# **Predict.** Three long groups lie side by side, like pencils. K-Means is told that $k = 3$. Where will it cut?
+# **Predict.** Three long groups lie side by side, like pencils. K-Means is told that $k = 3$. Where
+# will it cut?
 
 # %%
 truth_and_kmeans(*shapes["stretched"])
 course.show("Three long diagonal groups. K-Means cuts across them instead of between them.")
 
 # %% [markdown]
-# Straight across. Now read the titles: the wrong answer has the *lower* inertia. This is no local minimum, and
-# more restarts cannot help. K-Means did what we asked, and we asked for the wrong thing. The broken assumption
-# is that **a cluster spreads equally in every direction**.
+# Straight across. Now read the titles: the wrong answer has the *lower* inertia. This is no local
+# minimum, and more restarts cannot help. K-Means did what we asked, and we asked for the wrong
+# thing. The broken assumption is that **a cluster spreads equally in every direction**.
 #
 # ### Unequal clusters
 
@@ -86,9 +88,9 @@ truth_and_kmeans(*shapes["unequal"])
 course.show("A wide group beside a small tight one. K-Means gives part of the wide one away.")
 
 # %% [markdown]
-# The small cluster has swallowed a large bite of the wide one. A border always lies halfway between two centres,
-# however wide each group is. And a crowded, wide group holds most of the inertia, so it pays to split it. The
-# broken assumption is that **clusters have similar widths and sizes**.
+# The small cluster has swallowed a large bite of the wide one. A border always lies halfway between
+# two centres, however wide each group is. And a crowded, wide group holds most of the inertia, so
+# it pays to split it. The broken assumption is that **clusters have similar widths and sizes**.
 #
 # ### Curved clusters
 
@@ -97,14 +99,15 @@ truth_and_kmeans(*shapes["curved"])
 course.show("Two interlocking half moons. K-Means divides them with one straight border.")
 
 # %% [markdown]
-# You see two moons because each is *connected*. K-Means only knows Voronoi regions, and no straight border can
-# part these two. The mean of a moon does not even lie on it. The broken assumption is that **a cluster gathers
-# around its mean**.
+# You see two moons because each is *connected*. K-Means only knows Voronoi regions, and no straight
+# border can part these two. The mean of a moon does not even lie on it. The broken assumption is
+# that **a cluster gathers around its mean**.
 #
 # ## Too many useless features
 #
-# Back to the easy, round blobs. We add columns of pure noise, and scale everything as usual. **Predict.** The two
-# useful columns are still there. How many useless ones will it take to hide the blobs?
+# Back to the easy, round blobs. We add columns of pure noise, and scale everything as usual.
+# **Predict.** The two useful columns are still there. How many useless ones will it take to hide
+# the blobs?
 
 # %% tags=["claims"]
 for name, (X, truth) in shapes.items():
@@ -135,11 +138,11 @@ plt.gca().set(xlabel="columns of noise added", ylabel="ARI against the true grou
 course.show("The ARI is near 1 with few noise columns, and falls to about 0 with a hundred.")
 
 # %% [markdown]
-# Ten do little harm, but with 30 the blobs are almost lost. After scaling, each useless column has as much
-# spread as a useful one. Together they swamp the distances, until a cut through the noise lowers the inertia as much
-# as the true groups do. The broken assumption is that **every feature is
-# relevant**. The cure is to choose features that matter for your question. PCA helps only if the useful directions
-# have more variance than the rest.
+# Ten do little harm, but with 30 the blobs are almost lost. After scaling, each useless column has
+# as much spread as a useful one. Together they swamp the distances, until a cut through the noise
+# lowers the inertia as much as the true groups do. The broken assumption is that **every feature is
+# relevant**. The cure is to choose features that matter for your question. PCA helps only if the
+# useful directions have more variance than the rest.
 #
 # ## Outliers
 #
@@ -156,12 +159,12 @@ print("mean:", four.mean(axis=0))
 print("each point's total distance to the others:", cdist(four, four).sum(axis=1).round(1))
 
 # %% [markdown]
-# The mean is (251.5, 251.5), far from every point. Squaring gives one far point a huge pull. The broken assumption
-# is that **no point is wildly off**.
+# The mean is (251.5, 251.5), far from every point. Squaring gives one far point a huge pull. The
+# broken assumption is that **no point is wildly off**.
 #
-# A sturdier centre is the **medoid**: the member with the smallest total distance to the others. (`cdist` makes the
-# table of all distances.) It is sturdier because those are plain distances, not squared ones. Here (2, 2) and
-# (3, 3) tie, and either describes the group well.
+# A sturdier centre is the **medoid**: the member with the smallest total distance to the others.
+# (`cdist` makes the table of all distances.) It is sturdier because those are plain distances, not
+# squared ones. Here (2, 2) and (3, 3) tie, and either describes the group well.
 #
 # **Predict.** As you drag the outlier to the right, how will each kind of centre move?
 
@@ -182,7 +185,8 @@ drag_outlier(group)
 # 1. Drag the outlier to 20. There are ten points, so the mean moves a tenth as far, to 2.0.
 # 2. Go on to 40. The mean is at 4.0, outside the group. The medoid has not moved at all.
 #
-# **Exercise: the medoid.** Return the point of `X` with the smallest total distance to all the others.
+# **Exercise: the medoid.** Return the point of `X` with the smallest total distance to all the
+# others.
 
 # %% tags=["claims"]
 says(
@@ -205,12 +209,13 @@ course.check("medoid", medoid)
 # %% [markdown]
 # ## k-medoids from scratch
 #
-# **k-medoids** picks $k$ of the points as centres, so that the total cost from each point to its cheapest medoid
-# is small. It never takes a mean, so all it needs is a table: `costs[i, j]` is the cost of letting point `j` stand
-# for point `i`.
+# **k-medoids** picks $k$ of the points as centres, so that the total cost from each point to its
+# cheapest medoid is small. It never takes a mean, so all it needs is a table: `costs[i, j]` is the
+# cost of letting point `j` stand for point `i`.
 #
-# The classic method is **PAM**, "partitioning around medoids". Its heart is the **swap step**: try replacing each
-# medoid with each other point, and make the swap that helps most. Repeat until none helps.
+# The classic method is **PAM**, "partitioning around medoids". Its heart is the **swap step**: try
+# replacing each medoid with each other point, and make the swap that helps most. Repeat until none
+# helps.
 
 
 # %% tags=["reusable"]
@@ -258,11 +263,11 @@ bottom.set(title="k-medoids", xlabel="x", ylabel="y", aspect="equal")
 course.show("K-Means merges both blobs to give the outliers a centre. k-medoids keeps the blobs.")
 
 # %% [markdown]
-# K-Means spends a whole cluster on three points, and merges the real groups. k-medoids keeps them. It is sturdier,
-# but not immune: outliers that are far enough away would win a medoid too.
+# K-Means spends a whole cluster on three points, and merges the real groups. k-medoids keeps them.
+# It is sturdier, but not immune: outliers that are far enough away would win a medoid too.
 #
-# Does swapping find the best medoids? For small data we can check by **brute force**, which means trying every
-# possible set. We use 50 random inputs of 12 points.
+# Does swapping find the best medoids? For small data we can check by **brute force**, which means
+# trying every possible set. We use 50 random inputs of 12 points.
 
 # %% tags=["claims"]
 assert adjusted_rand_score(truth, labels[:100]) == 1 and len(set(means.labels_[:100])) == 1
@@ -283,16 +288,18 @@ for _ in range(50):
 print(f"best possible in {np.isclose(excess, 0).sum()} of 50, at worst {max(excess):.0%} above it")
 
 # %% [markdown]
-# Usually, but not always: it found the best in 43 of 50. Like K-Means, it has local minima, and restarts help.
+# Usually, but not always: it found the best in 43 of 50. Like K-Means, it has local minima, and
+# restarts help.
 #
 # ### A cost of your choice
 #
-# The table can hold any cost. `cdist(X, X, "cityblock")` adds up absolute differences, like a walk along a street
-# grid. `"cosine"` compares directions and ignores lengths. You could use travel times, or even compare words, which
-# have no mean at all.
+# The table can hold any cost. `cdist(X, X, "cityblock")` adds up absolute differences, like a walk
+# along a street grid. `"cosine"` compares directions and ignores lengths. You could use travel
+# times, or even compare words, which have no mean at all.
 #
-# **Exercise: costs for a survey.** Each row of `answers` holds one person's replies, as words. Return the (n, n)
-# table that counts the questions on which two people differ. You could pass it straight to `kmedoids`.
+# **Exercise: costs for a survey.** Each row of `answers` holds one person's replies, as words.
+# Return the (n, n) table that counts the questions on which two people differ. You could pass it
+# straight to `kmedoids`.
 
 # %% tags=["claims"]
 says(f"the best in {np.isclose(excess, 0).sum()} of 50.")
@@ -311,8 +318,9 @@ course.check("mismatch_costs", mismatch_costs)
 # %% [markdown]
 # ### What it costs in time
 #
-# One swap step tries about $k \times n$ swaps, and each one looks at all $n$ points. So its work grows with $n^2$,
-# while an iteration of K-Means grows only with $n$. Your times will differ from the saved ones, so watch how they grow.
+# One swap step tries about $k \times n$ swaps, and each one looks at all $n$ points. So its work
+# grows with $n^2$, while an iteration of K-Means grows only with $n$. Your times will differ from
+# the saved ones, so watch how they grow.
 
 # %% tags=["nbval-ignore-output"]
 from time import perf_counter
@@ -327,15 +335,16 @@ for n in [100, 400, 1600]:
     print(f"n = {n:4}: k-medoids {between - began:.3f} s, K-Means {ended - between:.3f} s")
 
 # %% [markdown]
-# Memory is the harder limit. For 100,000 points, the table of costs alone would take 80 GB. On large data, run
-# k-medoids on a sample, then give every other point to its cheapest medoid.
+# Memory is the harder limit. For 100,000 points, the table of costs alone would take 80 GB. On
+# large data, run k-medoids on a sample, then give every other point to its cheapest medoid.
 #
 # ## Three other remedies
 #
 # ### Gaussian mixtures: learn each cluster's shape
 #
-# A **Gaussian mixture** describes each cluster as a bell-shaped cloud with its own centre, width, tilt and share of
-# the points. It takes turns much as K-Means does. But a point gets a *probability* for each cluster, not one label.
+# A **Gaussian mixture** describes each cluster as a bell-shaped cloud with its own centre, width,
+# tilt and share of the points. It takes turns much as K-Means does. But a point gets a
+# *probability* for each cluster, not one label.
 
 # %% tags=["claims"]
 says(f"For {100_000:,} points, the table of costs alone would take {100_000**2 * 8 // 10**9} GB")
@@ -352,15 +361,16 @@ for ax, name in zip(axes, ["stretched", "unequal"]):
 course.show("A Gaussian mixture recovers both the long groups and the unequal groups.")
 
 # %% [markdown]
-# Both problems are solved. `predict_proba` would tell you how sure it is about each point. The price is more to learn,
-# so it needs more rows, and its clusters are still ovals.
+# Both problems are solved. `predict_proba` would tell you how sure it is about each point. The
+# price is more to learn, so it needs more rows, and its clusters are still ovals.
 #
 # ### DBSCAN and HDBSCAN: follow the crowd
 #
-# **DBSCAN** has no centres. A point is *crowded* if at least `min_samples` points, counting itself, lie within a distance `eps`. Crowded
-# points within `eps` of each other join up, and bring their neighbours along. Points left over are called noise and get
-# the label -1. You do not give it $k$, but you must choose `eps`. **HDBSCAN** tries all values of `eps`, and keeps the
-# clusters that stay the same over the widest range.
+# **DBSCAN** has no centres. A point is *crowded* if at least `min_samples` points, counting itself,
+# lie within a distance `eps`. Crowded points within `eps` of each other join up, and bring their
+# neighbours along. Points left over are called noise and get the label -1. You do not give it $k$,
+# but you must choose `eps`. **HDBSCAN** tries all values of `eps`, and keeps the clusters that stay
+# the same over the widest range.
 
 # %%
 from sklearn.cluster import DBSCAN, HDBSCAN
@@ -376,14 +386,16 @@ for ax, (name, method) in zip(axes, density.items()):
 course.show("A small eps shatters the moons and a large one merges them. HDBSCAN finds both.")
 
 # %% [markdown]
-# Too small an `eps` shatters the moons and leaves grey noise. Too large a one merges them. A value in between would work,
-# and HDBSCAN saves you the search. Both need a sparse gap between groups, so they struggle when groups touch.
+# Too small an `eps` shatters the moons and leaves grey noise. Too large a one merges them. A value
+# in between would work, and HDBSCAN saves you the search. Both need a sparse gap between groups, so
+# they struggle when groups touch.
 #
 # ### Hierarchical clustering: keep every k
 #
-# Start with each point as its own cluster, and keep merging the two nearest. The **linkage** says what "nearest" means.
-# *Single* linkage uses the closest two members, so it can follow a curve. *Ward* linkage picks the merge that adds least
-# inertia, so it behaves much like K-Means. The record of the merges is a tree, called a **dendrogram**.
+# Start with each point as its own cluster, and keep merging the two nearest. The **linkage** says
+# what "nearest" means. *Single* linkage uses the closest two members, so it can follow a curve.
+# *Ward* linkage picks the merge that adds least inertia, so it behaves much like K-Means. The
+# record of the merges is a tree, called a **dendrogram**.
 
 # %% tags=["claims"]
 small, large, automatic = (method.labels_ for method in density.values())
@@ -406,9 +418,10 @@ plt.legend()
 course.show("A tree of thirty seeds. A dashed line crosses three branches, about one per variety.")
 
 # %% [markdown]
-# Read it from the bottom up. Each leaf is a seed, and the height of a join shows how different the two parts were. A
-# level cut gives a clustering: the dashed line crosses three branches, which are close to the three varieties. A higher
-# cut gives two. In lesson 04, the scores disagreed between two and three. One tree shows both.
+# Read it from the bottom up. Each leaf is a seed, and the height of a join shows how different the
+# two parts were. A level cut gives a clustering: the dashed line crosses three branches, which are
+# close to the three varieties. A higher cut gives two. In lesson 04, the scores disagreed between
+# two and three. One tree shows both.
 #
 # ## Every method on every shape
 #
@@ -448,13 +461,15 @@ compare_methods(shapes, results)
 # **Try this.**
 #
 # 1. On the curved data, the Gaussian mixture fails, but single linkage is perfect.
-# 2. Keep single linkage, and go to the unequal data. It spends a cluster on a few stray points, and lumps the rest.
-# 3. Choose HDBSCAN. Like the mixture, it gets three of the four right, but on the unequal data it gives up on many points.
+# 2. Keep single linkage, and go to the unequal data. It spends a cluster on a few stray points, and
+#    lumps the rest.
+# 3. Choose HDBSCAN. Like the mixture, it gets three of the four right, but on the unequal data it
+#    gives up on many points.
 #
 # Every method has its own idea of what a cluster is. None is right for all data.
 #
-# **Exercise: choose the tool.** The check hands you two clean, curved groups, such as moons or rings, in an unknown unit.
-# Return labels that separate them, by any method that works.
+# **Exercise: choose the tool.** The check hands you two clean, curved groups, such as moons or
+# rings, in an unknown unit. Return labels that separate them, by any method that works.
 
 # %% tags=["claims"]
 scores = {key: adjusted_rand_score(shapes[key[0]][1], found) for key, found in results.items()}
@@ -496,10 +511,11 @@ course.check("follow_curves", follow_curves)
 # - K-Means assumes round clusters of similar width, relevant features, and no wild outliers.
 # - When the wrong answer has the lower inertia, restarts cannot help. You need another goal.
 # - **k-medoids** swaps real points in and out as centres, and works with any table of costs.
-# - **Mixtures** learn shapes, **density** methods follow crowds, and **hierarchies** keep every $k$.
+# - **Mixtures** learn shapes, **density** methods follow crowds, and **hierarchies** keep every
+#   $k$.
 #
-# **Further reading.** Kaufman and Rousseeuw, *Finding Groups in Data* (1990), for PAM, including a careful way to
-# choose the first medoids. scikit-learn's
+# **Further reading.** Kaufman and Rousseeuw, *Finding Groups in Data* (1990), for PAM, including a
+# careful way to choose the first medoids. scikit-learn's
 # [overview of clustering methods](https://scikit-learn.org/stable/modules/clustering.html).
 
 # %%

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 09. K-Means at scale
 #
-# Our K-Means from lesson 03 handles the seeds in a blink. A million rows are another matter. **Where does the time go, and how do
-# you win it back without changing the answer?**
+# Our K-Means from lesson 03 handles the seeds in a blink. A million rows are another matter.
+# **Where does the time go, and how do you win it back without changing the answer?**
 #
 # After this lesson you can:
 #
@@ -11,8 +11,8 @@
 # - cluster a file that does not fit in memory;
 # - explain how Spark or Dask share out the work, and when you need them.
 #
-# About 75 minutes. You need [lesson 03](03_kmeans_from_scratch.ipynb). The saved timings come from one core of one machine. Yours will differ,
-# so run the cells and compare the *ratios*.
+# About 75 minutes. You need [lesson 03](03_kmeans_from_scratch.ipynb). The saved timings come from
+# one core of one machine. Yours will differ, so run the cells and compare the *ratios*.
 
 # %% tags=["reusable"]
 from collections import namedtuple
@@ -38,11 +38,13 @@ start = X[:20]
 # %% [markdown]
 # ## Count, then measure
 #
-# The assign step compares $n$ points with $k$ centres in $d$ features. That is about $n \cdot k \cdot d$ operations per iteration.
-# The update step only needs to add each point to one sum, which is $n \cdot d$.
+# The assign step compares $n$ points with $k$ centres in $d$ features. That is about
+# $n \cdot k \cdot d$ operations per iteration. The update step only needs to add each point to one
+# sum, which is $n \cdot d$.
 #
-# **Predict.** Here $n$ is 30,000, $k$ is 20 and $d$ is 10. Which step takes most of the time? Do not tune before you have measured.
-# We time each function three times and keep the best, since other programs can only slow it down.
+# **Predict.** Here $n$ is 30,000, $k$ is 20 and $d$ is 10. Which step takes most of the time? Do
+# not tune before you have measured. We time each function three times and keep the best, since
+# other programs can only slow it down.
 
 
 # %%
@@ -72,13 +74,13 @@ _, updating = timed(update, X, labels, len(start))
 print(f"assign {1000 * assigning:.1f} ms, update {1000 * updating:.1f} ms")
 
 # %% [markdown]
-# Assigning takes most of it, as the count suggested. Even an update that took no time at all would gain us little. So we work on
-# the assign step.
+# Assigning takes most of it, as the count suggested. Even an update that took no time at all would
+# gain us little. So we work on the assign step.
 #
 # ## Step 1: from loops to broadcasting
 #
-# You took this step in lesson 03. The plain loop does the same arithmetic, but Python spends far longer on running each line than
-# on the sums themselves.
+# You took this step in lesson 03. The plain loop does the same arithmetic, but Python spends far
+# longer on running each line than on the sums themselves.
 
 
 # %%
@@ -87,8 +89,9 @@ def assign_loops(X, centers):
 
 
 # %% [markdown]
-# Broadcasting has a price too. It builds an (n, k, d) array of differences, at 8 bytes per number. Here that is 48 MB. For a million
-# rows it would be 1.6 GB, written to memory only to be added up and thrown away.
+# Broadcasting has a price too. It builds an (n, k, d) array of differences, at 8 bytes per number.
+# Here that is 48 MB. For a million rows it would be 1.6 GB, written to memory only to be added up
+# and thrown away.
 #
 # ## Step 2: one matrix product, in chunks
 #
@@ -96,8 +99,9 @@ def assign_loops(X, centers):
 #
 # $$\lVert x - \mu \rVert^2 = \lVert x \rVert^2 - 2\, x \cdot \mu + \lVert \mu \rVert^2$$
 #
-# The **dot product** $x \cdot \mu$ multiplies feature by feature and adds up. The **matrix product** `X @ centers.T` holds it for every
-# point and centre, and few operations are as well tuned. We can even drop $\lVert x \rVert^2$, which is the same for every centre.
+# The **dot product** $x \cdot \mu$ multiplies feature by feature and adds up. The **matrix
+# product** `X @ centers.T` holds it for every point and centre, and few operations are as well
+# tuned. We can even drop $\lVert x \rVert^2$, which is the same for every centre.
 
 # %% tags=["claims"]
 says(
@@ -106,8 +110,8 @@ says(
 )
 
 # %% [markdown]
-# The (n, k) table can still be large. So we work through the rows in **chunks**: pieces small enough to stay in the processor's fast
-# memory, its cache.
+# The (n, k) table can still be large. So we work through the rows in **chunks**: pieces small
+# enough to stay in the processor's fast memory, its cache.
 
 
 # %% tags=["reusable"]
@@ -118,8 +122,8 @@ def assign_product(X, centers, chunk=4096):
 
 
 # %% [markdown]
-# **Predict.** How much does each step gain? A fast wrong answer is worthless, so we also check the labels. The loops get only the first
-# 1000 rows, and we compare the time per row.
+# **Predict.** How much does each step gain? A fast wrong answer is worthless, so we also check the
+# labels. The loops get only the first 1000 rows, and we compare the time per row.
 
 # %% tags=["nbval-ignore-output"]
 per_row = {}
@@ -135,11 +139,11 @@ plt.gca().margins(x=0.15)
 course.show("Time per row on a log scale: loops are slowest, and the matrix product is quickest.")
 
 # %% [markdown]
-# The labels are the same, and each step is many times quicker than the one before. The count $n \cdot k \cdot d$ has not changed. We
-# have only made each operation cheaper.
+# The labels are the same, and each step is many times quicker than the one before. The count
+# $n \cdot k \cdot d$ has not changed. We have only made each operation cheaper.
 #
-# **Exercise: size a chunk.** A chunk's table of distances has one row per point and `k` columns, at 8 bytes per number. How many whole
-# rows fit in a budget of bytes?
+# **Exercise: size a chunk.** A chunk's table of distances has one row per point and `k` columns, at
+# 8 bytes per number. How many whole rows fit in a budget of bytes?
 
 
 # %% tags=["exercise"]
@@ -155,7 +159,8 @@ course.check("rows_per_chunk", rows_per_chunk)
 # %% [markdown]
 # ### The catch: data far from zero
 #
-# **Predict.** We add a billion to every number, as if they were timestamps. No distance changes. Do the labels?
+# **Predict.** We add a billion to every number, as if they were timestamps. No distance changes. Do
+# the labels?
 
 # %%
 far, far_start = X + 1e9, start + 1e9
@@ -166,29 +171,33 @@ for name, shift in [("as it is", 0), ("moved back to zero", origin)]:
     print(f"{name}: {'many labels are wrong' if wrong.mean() > 0.05 else f'{wrong.sum()} wrong'}")
 
 # %% [markdown]
-# A decimal number in the computer keeps about 16 digits. The squares here have 19 or 20, so the small differences that we care about are
-# rounded away. The cure is to move the data to the origin first.
+# A decimal number in the computer keeps about 16 digits. The squares here have 19 or 20, so the
+# small differences that we care about are rounded away. The cure is to move the data to the origin
+# first.
 #
 # ## Step 3: do not measure what cannot have changed
 #
-# After a few iterations the centres barely move, and most points keep their label. Can we know which, without measuring?
+# After a few iterations the centres barely move, and most points keep their label. Can we know
+# which, without measuring?
 #
-# The **triangle inequality** says that a detour is never shorter than the direct way. So if a centre moves by some amount, its **shift**, its distance to any
-# point changes by at most that much.
+# The **triangle inequality** says that a detour is never shorter than the direct way. So if a
+# centre moves by some amount, its **shift**, its distance to any point changes by at most that
+# much.
 
 # %% tags=["claims"]
 assert (assign_product(far, far_start) != labels).mean() > 0.05 and not wrong.any()
 
 # %% [markdown]
-# Suppose a point is 2 from its own centre and 7 from the runner-up. Call the lead of 5 its **slack**. Now its centre moves by 1, and no
-# centre moves by more than 2. At worst, its own is now 3 away and a rival 5. The slack is still at least 2, so the label stands.
+# Suppose a point is 2 from its own centre and 7 from the runner-up. Call the lead of 5 its
+# **slack**. Now its centre moves by 1, and no centre moves by more than 2. At worst, its own is now
+# 3 away and a rival 5. The slack is still at least 2, so the label stands.
 #
-# So each point keeps one number. After each update we subtract the worst case from it, and we measure the point again only when its slack
-# is used up.
+# So each point keeps one number. After each update we subtract the worst case from it, and we
+# measure the point again only when its slack is used up.
 #
-# **Exercise: who may skip?** `nearest` and `second` hold each point's two smallest distances, and `shifts` holds how far each centre then
-# moved. From each point's slack, subtract its own centre's shift and the largest shift of all. Return True where
-# some slack is left.
+# **Exercise: who may skip?** `nearest` and `second` hold each point's two smallest distances, and
+# `shifts` holds how far each centre then moved. From each point's slack, subtract its own centre's
+# shift and the largest shift of all. Return True where some slack is left.
 
 
 # %% tags=["exercise"]
@@ -202,7 +211,8 @@ def can_skip(nearest, second, labels, shifts):
 course.check("can_skip", can_skip)
 
 # %% [markdown]
-# Here is the idea on flat data, where we can watch it. In every iteration, we check that the labels are those of the full assign step.
+# Here is the idea on flat data, where we can watch it. In every iteration, we check that the labels
+# are those of the full assign step.
 #
 # **Predict.** Where will the points lie that still need measuring?
 
@@ -229,17 +239,21 @@ skipping_explorer(flat, steps)
 # %% [markdown]
 # **Try this.**
 #
-# 1. At iteration 0, every point must be measured. At iteration 1, still 57% are, because the centres have jumped far.
+# 1. At iteration 0, every point must be measured. At iteration 1, still 57% are, because the
+#    centres have jumped far.
 # 2. Go on to iteration 8. Only 14% are left, mostly along the borders between clusters.
 #
-# The longer a run takes to settle, the more this saves. scikit-learn's `algorithm="elkan"` is a relative that keeps $k$ bounds per point.
+# The longer a run takes to settle, the more this saves. scikit-learn's `algorithm="elkan"` is a
+# relative that keeps $k$ bounds per point.
 #
 # ## Putting it together
 #
-# The finished function has three helpers. This is tuned code, and harder to read than anything else in the course.
-# It is fine to read only the numbered comments in `fast_kmeans`, and go on to the race.
+# The finished function has three helpers. This is tuned code, and harder to read than anything else
+# in the course. It is fine to read only the numbered comments in `fast_kmeans`, and go on to the
+# race.
 #
-# `prepare` checks the input and picks a safe unit, as in lesson 03. It also moves the data to the origin.
+# `prepare` checks the input and picks a safe unit, as in lesson 03. It also moves the data to the
+# origin.
 
 # %% tags=["claims"]
 says(
@@ -263,9 +277,10 @@ def prepare(X, centers):
 
 
 # %% [markdown]
-# `find_slack` measures the chosen rows, chunk by chunk. It gets a `rough` copy of each point as $(x,\ 1,\ \lVert x \rVert^2)$, so that
-# one matrix product gives all three terms of the squared distance. That copy is in `float32`, which has half the digits and is about twice
-# as fast. To stay exact, we take the largest possible rounding error off the slack.
+# `find_slack` measures the chosen rows, chunk by chunk. It gets a `rough` copy of each point as
+# $(x,\ 1,\ \lVert x \rVert^2)$, so that one matrix product gives all three terms of the squared
+# distance. That copy is in `float32`, which has half the digits and is about twice as fast. To stay
+# exact, we take the largest possible rounding error off the slack.
 
 
 # %% tags=["reusable"]
@@ -287,8 +302,9 @@ def find_slack(rough, rows, labels, centers):
 
 
 # %% [markdown]
-# With assigning so cheap, the update becomes the slow step. Tuning always goes like this. `add_up` gets all the clusters' sums in one pass,
-# from a sparse table of who belongs where. And when only a few points have moved, the main loop just corrects the old sums.
+# With assigning so cheap, the update becomes the slow step. Tuning always goes like this. `add_up`
+# gets all the clusters' sums in one pass, from a sparse table of who belongs where. And when only a
+# few points have moved, the main loop just corrects the old sums.
 
 
 # %% tags=["reusable"]
@@ -301,8 +317,8 @@ def add_up(X, labels, k):
 Result = namedtuple("Result", "labels centers inertia")
 
 # %% [markdown]
-# In the main loop, a point passes through two tests. If it has slack left, we skip it. If not, we measure it roughly. Only if its label
-# is still in doubt do we work out its exact distances.
+# In the main loop, a point passes through two tests. If it has slack left, we skip it. If not, we
+# measure it roughly. Only if its label is still in doubt do we work out its exact distances.
 
 
 # %% tags=["reusable"]
@@ -342,8 +358,9 @@ def fast_kmeans(X, centers, max_iter=300):
 
 
 # %% [markdown]
-# Now a race over a whole run, from the same start until nothing changes. Each runner must arrive at the same labels.
-# (On other data, a point can be equally near two centres. Rounding then decides, and runs may end differently.)
+# Now a race over a whole run, from the same start until nothing changes. Each runner must arrive at
+# the same labels. (On other data, a point can be equally near two centres. Rounding then decides,
+# and runs may end differently.)
 
 
 # %%
@@ -375,15 +392,18 @@ course.show(
 )
 
 # %% [markdown]
-# Plain NumPy now competes with scikit-learn, whose loops are compiled and can use every core. Which of the two wins depends on your
-# machine and your data. Skipping helps most in long runs with many clusters, and more cores help scikit-learn.
+# Plain NumPy now competes with scikit-learn, whose loops are compiled and can use every core. Which
+# of the two wins depends on your machine and your data. Skipping helps most in long runs with many
+# clusters, and more cores help scikit-learn.
 #
 # ## Trading quality for time: mini-batches
 #
-# So far we have never changed the answer. **`MiniBatchKMeans`** does. It takes a small random **batch** of rows, and nudges each centre towards
-# its points in that batch. Then it takes another. It stops when that no longer helps, often after seeing each row only a few times.
+# So far we have never changed the answer. **`MiniBatchKMeans`** does. It takes a small random
+# **batch** of rows, and nudges each centre towards its points in that batch. Then it takes another.
+# It stops when that no longer helps, often after seeing each row only a few times.
 #
-# **Predict.** From the same starts, how much higher will its inertia be? We try batches of three sizes, with five starts each.
+# **Predict.** From the same starts, how much higher will its inertia be? We try batches of three
+# sizes, with five starts each.
 
 # %%
 rng = np.random.default_rng(0)
@@ -400,14 +420,15 @@ plt.gca().set(xlabel="rows per batch", ylabel="inertia above full K-Means (%)", 
 course.show("Extra inertia of mini-batch runs: a few per cent, with a wide spread between starts.")
 
 # %% [markdown]
-# It ends between 6% better and 13% worse, and a few per cent worse on average. Much of that is luck in which local minimum it
-# reaches, so the batch size shows no clear trend. On data of this size there is
-# little time to save, so the trade pays only for much larger tables.
+# It ends between 6% better and 13% worse, and a few per cent worse on average. Much of that is luck
+# in which local minimum it reaches, so the batch size shows no clear trend. On data of this size
+# there is little time to save, so the trade pays only for much larger tables.
 #
 # ### A file too big for memory
 #
-# Its real gift is `partial_fit`, which learns from one chunk and then forgets the rows. pandas can read a file in chunks. We write our data to a
-# temporary file, and pretend that it is huge. `partial_fit` makes no restarts, so we find a good start on the first chunk.
+# Its real gift is `partial_fit`, which learns from one chunk and then forgets the rows. pandas can
+# read a file in chunks. We write our data to a temporary file, and pretend that it is huge.
+# `partial_fit` makes no restarts, so we find a good start on the first chunk.
 
 # %% tags=["claims"]
 losses = np.array(list(loss.values()))
@@ -429,13 +450,16 @@ full = KMeans(n_clusters=20, n_init=10, random_state=0).fit(X)
 print(f"inertia after one pass: {-streamed.score(X) / full.inertia_ - 1:.1%} above full K-Means")
 
 # %% [markdown]
-# (`score` is minus the inertia.) One pass loses almost nothing, and never held more than 2000 rows. But beware: the first chunk decides the start, so the rows must be in random order. A file
-# sorted by date or region would mislead it. If you need z-scores, `StandardScaler` has a `partial_fit` too, for a first pass.
+# (`score` is minus the inertia.) One pass loses almost nothing, and never held more than 2000 rows.
+# But beware: the first chunk decides the start, so the rows must be in random order. A file sorted
+# by date or region would mislead it. If you need z-scores, `StandardScaler` has a `partial_fit`
+# too, for a first pass.
 #
 # ## Many machines
 #
-# A mean is a sum divided by a count, and sums and counts can be added up in pieces. So give each machine a share of the rows. Send everyone the
-# centres, and let each report a sum and a count per cluster. Here four "machines" do one iteration.
+# A mean is a sum divided by a count, and sums and counts can be added up in pieces. So give each
+# machine a share of the rows. Send everyone the centres, and let each report a sum and a count per
+# cluster. Here four "machines" do one iteration.
 
 # %% tags=["claims"]
 assert -streamed.score(X) / full.inertia_ < 1.005
@@ -454,10 +478,12 @@ print("same centres as on one machine:", np.allclose(sums / counts[:, None], upd
 print("numbers sent per machine:", sum(part.size for part in reports[0]))
 
 # %% [markdown]
-# The result is exact, and each machine sends 220 numbers, whether it holds a thousand rows or a billion. This is the core of K-Means in **Spark**
-# and **Dask**, two systems that spread work over many machines.
+# The result is exact, and each machine sends 220 numbers, whether it holds a thousand rows or a
+# billion. This is the core of K-Means in **Spark** and **Dask**, two systems that spread work over
+# many machines.
 #
-# **Exercise: be the coordinator.** You get a list of `(sums, counts)` reports. Return the new centres. The machines hold different numbers of rows.
+# **Exercise: be the coordinator.** You get a list of `(sums, counts)` reports. Return the new
+# centres. The machines hold different numbers of rows.
 
 # %% tags=["claims"]
 says(f"sends {sum(part.size for part in reports[0])} numbers")
@@ -477,7 +503,8 @@ def merge_reports(reports):
 course.check("merge_reports", merge_reports)
 
 # %% [markdown]
-# Many machines cost money, set-up and waiting for the network. Go down this table only as far as you must.
+# Many machines cost money, set-up and waiting for the network. Go down this table only as far as
+# you must.
 #
 # | Your data | Use |
 # |---|---|
@@ -495,13 +522,16 @@ says(f"take {10**7 * 10 * 8 / 10**9} GB")
 # %% [markdown]
 # ## Recap
 #
-# - An iteration costs about $n \cdot k \cdot d$. Measure before you tune, and check the labels after.
-# - A **matrix product** in chunks makes each operation cheap. The **triangle inequality** avoids most of them.
+# - An iteration costs about $n \cdot k \cdot d$. Measure before you tune, and check the labels
+#   after.
+# - A **matrix product** in chunks makes each operation cheap. The **triangle inequality** avoids
+#   most of them.
 # - **Mini-batches** give up a little quality, and can learn from a file in pieces.
 # - Sums and counts are all that machines need to share.
 #
-# **Further reading.** Elkan, "Using the triangle inequality to accelerate k-means" (2003). Hamerly, "Making k-means even faster" (2010), from which
-# our slack is simplified. Sculley, "Web-scale k-means clustering" (2010).
+# **Further reading.** Elkan, "Using the triangle inequality to accelerate k-means" (2003). Hamerly,
+# "Making k-means even faster" (2010), from which our slack is simplified. Sculley, "Web-scale
+# k-means clustering" (2010).
 
 # %%
 course.progress("09")

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 10. Your own data
 #
-# Real tables have titles, empty cells, ids and dollar signs. **How do you get from such a file to clusters that you can defend, and
-# back to a spreadsheet?**
+# Real tables have titles, empty cells, ids and dollar signs. **How do you get from such a file to
+# clusters that you can defend, and back to a spreadsheet?**
 #
 # After this lesson you can:
 #
@@ -11,8 +11,8 @@
 # - decide whether there are clusters, and describe them;
 # - hand over a result that someone else can repeat.
 #
-# About 60 minutes. You need lessons [02](02_kmeans_with_sklearn.ipynb), [05](05_pca_and_tsne.ipynb) and
-# [06](06_choosing_k.ipynb).
+# About 60 minutes. You need lessons [02](02_kmeans_with_sklearn.ipynb), [05](05_pca_and_tsne.ipynb)
+# and [06](06_choosing_k.ipynb).
 
 # %%
 import matplotlib.pyplot as plt
@@ -33,9 +33,10 @@ course.use_style()
 # %% [markdown]
 # ## Your settings
 #
-# This lesson is also a template. Go through it once with the example, which is measurements of penguins. Then put your own file
-# beside this notebook, write its name below, and choose **Run > Run All Cells**. It needs one row per thing, and some columns of
-# numbers. The text cannot know your data, so it tells you what to *look for*.
+# This lesson is also a template. Go through it once with the example, which is measurements of
+# penguins. Then put your own file beside this notebook, write its name below, and choose **Run >
+# Run All Cells**. It needs one row per thing, and some columns of numbers. The text cannot know
+# your data, so it tells you what to *look for*.
 
 # %% tags=["parameters"]
 DATA_FILE = course.data_path("penguins.csv")  # or your own, such as "sales.xlsx"
@@ -43,9 +44,9 @@ FEATURES = None  # None chooses for you. Or list the columns: ["age", "income"]
 K = None  # None follows the evidence. Or give a number of clusters: 4
 
 # %% [markdown]
-# Or use this button, which is handy on Binder. An uploaded file stands in for `DATA_FILE` until you change that name or restart the
-# kernel. The button takes files of up to 10 MB. Drag larger ones into JupyterLab's file list. Binder is a public service, so keep
-# confidential data off it.
+# Or use this button, which is handy on Binder. An uploaded file stands in for `DATA_FILE` until you
+# change that name or restart the kernel. The button takes files of up to 10 MB. Drag larger ones
+# into JupyterLab's file list. Binder is a public service, so keep confidential data off it.
 
 # %%
 course.UploadButton(DATA_FILE)
@@ -53,11 +54,12 @@ course.UploadButton(DATA_FILE)
 # %% [markdown]
 # ## 1. Read the file
 #
-# Plain `pd.read_csv` can misread a file without any error, for example when it has semicolons and decimal commas.
-# `course.read_table(path)` works out the format, and returns a DataFrame. Here we use its companion, `inspect_table`, which also says
-# what it understood.
+# Plain `pd.read_csv` can misread a file without any error, for example when it has semicolons and
+# decimal commas. `course.read_table(path)` works out the format, and returns a DataFrame. Here we
+# use its companion, `inspect_table`, which also says what it understood.
 #
-# If a file can be read in two ways, you get a message that names a setting, such as `sheet="Sales"`. Add it to the call below.
+# If a file can be read in two ways, you get a message that names a setting, such as
+# `sheet="Sales"`. Add it to the call below.
 
 # %%
 source = course.chosen_file(DATA_FILE)
@@ -72,13 +74,15 @@ course.allow_any_text(table.columns)  # so that any name shows properly in a fig
 table.head()
 
 # %% [markdown]
-# **Look for:** the number of rows you expected, and real names at the top of the columns. Compare one row with the file itself. `NaN`
-# marks a missing number. In a column of text, a word such as "NA" is kept as it is.
+# **Look for:** the number of rows you expected, and real names at the top of the columns. Compare
+# one row with the file itself. `NaN` marks a missing number. In a column of text, a word such as
+# "NA" is kept as it is.
 #
 # ## 2. Choose the features
 #
-# This is the most important step, because the features define what "similar" means. A number is not always a measurement. Customer 17 is
-# not like customer 18, and a year says when a row was recorded, not what it is.
+# This is the most important step, because the features define what "similar" means. A number is not
+# always a measurement. Customer 17 is not like customer 18, and a year says when a row was
+# recorded, not what it is.
 #
 # **Predict.** Which of the columns above should stay out?
 
@@ -92,16 +96,18 @@ with pd.option_context("display.max_rows", 200):
 # %% [markdown]
 # These decisions come from simple rules. You know your data, so overrule them with `FEATURES`.
 #
-# **Look for:** categories stored as numbers, such as 1 for north and 2 for east; an outcome that you want to compare with afterwards; and
-# several columns that say the same thing, which then counts several times. A yes-or-no column of 0 and 1 is used, but it tends to split the
-# rows all by itself.
+# **Look for:** categories stored as numbers, such as 1 for north and 2 for east; an outcome that
+# you want to compare with afterwards; and several columns that say the same thing, which then
+# counts several times. A yes-or-no column of 0 and 1 is used, but it tends to split the rows all by
+# itself.
 #
 # ## 3. Missing values, skew and scale
 #
 # ### Missing values
 #
-# K-Means needs a number in every cell. Dropping each incomplete row can leave almost nothing. So we will fill an empty cell with its column's
-# **median**, the middle value. Only a row with no values at all gets no cluster. It still appears in the result.
+# K-Means needs a number in every cell. Dropping each incomplete row can leave almost nothing. So we
+# will fill an empty cell with its column's **median**, the middle value. Only a row with no values
+# at all gets no cluster. It still appears in the result.
 
 # %%
 empty = features.isna()
@@ -115,20 +121,34 @@ for name in features.columns[empty.mean() > 0.3]:
     print(f"Careful: {name!r} is missing in {empty[name].mean():.0%} of the rows.")
 
 # %% [markdown]
-# **Look for:** columns that are often missing. Filled rows look alike, and can form a false cluster of their own. It is often better to leave
-# such a column out.
+# **Look for:** columns that are often missing. Filled rows look alike, and can form a false cluster
+# of their own. It is often better to leave such a column out.
 #
 # ### Skew
 #
-# Amounts of money and counts often have many small values and a few giants. That is called **skew**. The giants would get clusters of their own,
-# and all other rows would look alike. A logarithm often helps: it makes the step from 1 to 10 as large as the step from 10 to 100.
+# Amounts of money and counts often have many small values and a few giants. That is called
+# **skew**. The giants would get clusters of their own, and all other rows would look alike. A
+# logarithm often helps, because it makes every doubling an equally large step. Here is what it does
+# to six invented bills.
+
+# %%
+bills = pd.DataFrame({"dollars": [5, 10, 20, 40, 80, 2000]})
+bills["z-score"] = StandardScaler().fit_transform(bills[["dollars"]])
+bills["z-score of the logarithm"] = StandardScaler().fit_transform(np.log(bills[["dollars"]]))
+bills.round(1)
+
+# %% [markdown]
+# In plain z-scores, the first five bills can hardly be told apart. With the logarithm they spread
+# out, and the giant is still the largest.
 #
-# We apply it to columns that are strongly skewed and never negative. Zero has no logarithm, so we use $\log(1 + x / u)$, where $u$ is a small
-# value of that column. The penguins need none. To see it at work, try `course.data_path("customers.xlsx")` as your file.
+# Back to your table. We take logarithms of the columns that are strongly skewed and never negative.
+# pandas' `skew` is 0 for a column that is even on both sides, and we act above 2. Zero has no
+# logarithm, so we use $\log(1 + x / u)$, where $u$ is a small value of that column. The penguins
+# need none, but `course.data_path("customers.xlsx")` does.
 
 # %%
 skewed = rows.columns[(rows.skew() > 2) & (rows.min() >= 0) & (rows.nunique() > 2)]
-small = rows[skewed][rows[skewed] > 0].quantile(0.05)
+small = rows[skewed][rows[skewed] > 0].quantile(0.05)  # a twentieth of the values lie below it
 
 
 def take_logs(data):
@@ -142,8 +162,9 @@ print("Logarithm taken, in every row, of:", list(skewed) or "no column")
 # %% [markdown]
 # ### Scale
 #
-# One Pipeline holds all three steps, so that we can repeat them exactly on new rows. `FunctionTransformer` takes our logarithms,
-# `StandardScaler` makes z-scores, and `SimpleImputer` fills the empty cells. The figure shows the most skewed feature, before and after.
+# One Pipeline holds all three steps, so that we can repeat them exactly on new rows.
+# `FunctionTransformer` takes our logarithms, `StandardScaler` makes z-scores, and `SimpleImputer`
+# fills the empty cells. The figure shows the most skewed feature, before and after.
 
 # %%
 prepare = make_pipeline(
@@ -160,8 +181,9 @@ right.set(title="As K-Means sees it", xlabel="z-score")
 course.show("Histograms of the most skewed feature, in its own unit and after preparation.")
 
 # %% [markdown]
-# **Look for:** values mostly between −3 and 3 on the right. Without a logarithm, the shape stays the same and only the axis changes. A lone bar
-# far out is an outlier worth checking. A tall spike in the middle is the filled cells.
+# **Look for:** values mostly between −3 and 3 on the right. Without a logarithm, the shape stays
+# the same and only the axis changes. A lone bar far out is an outlier worth checking. A tall spike
+# in the middle is the filled cells.
 #
 # ## 4. Are there clusters, and how many?
 #
@@ -173,10 +195,12 @@ print(suggestion.verdict)
 suggestion.plot()
 
 # %% [markdown]
-# The suggestion can lie below the peak of the gap. That happens when the extra clusters are too close together: see the grey band.
+# The suggestion can lie below the peak of the gap. That happens when the extra clusters are too
+# close together: see the grey band.
 #
-# "No evidence" is a common and respectable result. You can still cut the rows into useful segments. In that case, unless you have set `K`, we go on
-# with the $k$ that has the best silhouette, and we say so in the result.
+# "No evidence" is a common and respectable result. You can still cut the rows into useful segments.
+# In that case, unless you have set `K`, we go on with the $k$ that has the best silhouette, and we
+# say so in the result.
 
 # %%
 if K is not None:
@@ -193,8 +217,9 @@ labels = model.labels_
 print(f"k = {k}: {basis}.")
 
 # %% [markdown]
-# Before you trust the clusters, shake them. The explorer fits again with other choices, and counts the rows that stay in their cluster. It uses a
-# sample if the table is large, and draws it on a PCA map.
+# Before you trust the clusters, shake them. The explorer fits again with other choices, and counts
+# the rows that stay in their cluster. It uses a sample if the table is large, and draws it on a PCA
+# map.
 
 # %%
 from course.explorers.own_data import choices_explorer
@@ -209,14 +234,17 @@ choices_explorer(Z[sample], pca_map, rows.columns, labels[sample])
 # %% [markdown]
 # **Try this.**
 #
-# 1. Switch init to a single run of k-means++ or random. A large change shows that there are several local minima.
-# 2. Go back to "best of 5", and leave out each feature in turn. If one of them changes much, your clusters rest on it. Are you sure of it?
-# 3. Raise k by one. Does one cluster split, or does everything shift? A clean split suggests groups within groups.
+# 1. Switch init to a single run of k-means++ or random. A large change shows that there are several
+#    local minima.
+# 2. Go back to "best of 5", and leave out each feature in turn. If one of them changes much, your
+#    clusters rest on it. Are you sure of it?
+# 3. Raise k by one. Does one cluster split, or does everything shift? A clean split suggests groups
+#    within groups.
 #
 # ## 5. Describe the clusters
 #
-# First come the sizes, and a **profile** of each cluster in the original units. We use medians of the values that were really there, so neither giants
-# nor filled cells distort them.
+# First come the sizes, and a **profile** of each cluster in the original units. We use medians of
+# the values that were really there, so neither giants nor filled cells distort them.
 
 # %%
 summary = rows.groupby(labels).median().rename_axis("cluster")
@@ -226,9 +254,9 @@ summary.round(3)
 # %% [markdown]
 # **Look for:** a tiny cluster, which is often outliers or mistakes in the data.
 #
-# What sets each cluster apart? Its centre is in z-scores, so it says just that: 0 is average, and +1 is one standard deviation above
-# (of the logarithm, where we took one). We show up to
-# twelve features, those whose centres differ most.
+# What sets each cluster apart? Its centre is in z-scores, so it says just that: 0 is average, and
+# +1 is one standard deviation above (of the logarithm, where we took one). We show up to twelve
+# features, those whose centres differ most.
 
 # %%
 centers = pd.DataFrame(model.cluster_centers_, columns=rows.columns)
@@ -246,9 +274,13 @@ fig.colorbar(image, label="z-score", aspect=10)
 course.show("A grid of features by clusters, with each centre's z-score written in its cell.")
 
 # %% [markdown]
-# Read down a column, and try to give that cluster a short name. If you cannot, the cluster may be of little use.
+# Read down a column, and try to give that cluster a short name. If you cannot, the cluster may be
+# of little use.
 #
-# Real examples help too. These are the three rows nearest to each centre, with all their columns. They are the clearest cases, so they flatter the result. To test it against a column that K-Means never saw, use
+# Real examples help too. These are the three rows nearest to each centre, with all their columns.
+# They are the clearest cases, so they flatter the result.
+#
+# To test the clusters against a column that K-Means never saw, use
 # `pd.crosstab(labels, table.loc[rows.index, "that column"])`.
 
 # %%
@@ -258,7 +290,8 @@ typical = distance.groupby(labels).nsmallest(3).index.set_names(["cluster", "row
 table.loc[typical.get_level_values("row")].set_axis(typical)
 
 # %% [markdown]
-# Last, two maps of the sample. The perplexity must be below the number of rows, so we lower it for a small table.
+# Last, two maps of the sample. The perplexity must be below the number of rows, so we lower it for
+# a small table.
 
 # %%
 tsne = TSNE(perplexity=min(30, (len(sample) - 1) / 3), max_iter=500, random_state=0)
@@ -275,12 +308,14 @@ fig.legend(*ax.get_legend_handles_labels(), loc="outside right upper", ncols=1 +
 course.show("The clusters on a PCA map and on a t-SNE map of the same rows.")
 
 # %% [markdown]
-# **Look for:** empty space between colours on the PCA map, which is good evidence unless a feature has only a few values. Colours that touch are a cut through one cloud, or a space that this
-# shadow hides. Long or curved shapes call for the methods of [lesson 07](07_when_kmeans_fails.ipynb).
+# **Look for:** empty space between colours on the PCA map, which is good evidence unless a feature
+# has only a few values. Colours that touch are a cut through one cloud, or a space that this shadow
+# hides. Long or curved shapes call for the methods of [lesson 07](07_when_kmeans_fails.ipynb).
 #
 # ## 6. Back to a spreadsheet
 #
-# The workbook gets three sheets: every original row with its cluster, the summary, and the settings that someone would need to repeat the run.
+# The workbook gets three sheets: every original row with its cluster, the summary, and the settings
+# that someone would need to repeat the run.
 
 # %%
 settings = {
@@ -310,12 +345,13 @@ saved = course.write_workbook(f"outputs/{source.stem}_clusters.xlsx", sheets)
 print(f"Wrote {len(result):,} rows to {saved.as_posix()}")
 
 # %% [markdown]
-# Your input file is untouched. Running again replaces this result, unless you have edited it: then the new one gets a number in its name.
+# Your input file is untouched. Running again replaces this result, unless you have edited it: then
+# the new one gets a number in its name.
 #
 # ### New rows
 #
-# New rows must go through the *fitted* steps, with `transform` and never `fit`. Here the first rows stand in for new ones. For a real file, write
-# `new = course.read_table("next_month.csv")`.
+# New rows must go through the *fitted* steps, with `transform` and never `fit`. Here the first rows
+# stand in for new ones. For a real file, write `new = course.read_table("next_month.csv")`.
 
 # %%
 new = table[usable].head()
@@ -330,15 +366,15 @@ from sklearn.metrics import adjusted_rand_score
 assert (len(table), features.shape[1], k, (~usable).sum()) == (344, 4, 3, 2)
 assert adjusted_rand_score(table.species[usable], labels) > 0.75
 assert np.array_equal(new_labels, labels[:5])
-says(f"from 10 to {10**2}")
+assert np.ptp(bills["z-score"][:5]) < 0.11 and np.ptp(bills["z-score of the logarithm"][:5]) > 1
 
 # %% [markdown]
 # ## Exercises
 #
 # The checks bring their own small tables, so these work whichever file you chose.
 #
-# **Exercise: fill the empty cells.** Do the job of `SimpleImputer` in plain pandas: return the table with each missing value filled by its column's median. `fillna` is the method you
-# need.
+# **Exercise: fill the empty cells.** Do the job of `SimpleImputer` in plain pandas: return the
+# table with each missing value filled by its column's median. `fillna` is the method you need.
 
 
 # %% tags=["exercise"]
@@ -352,8 +388,9 @@ def fill_missing(table):
 course.check("fill_missing", fill_missing)
 
 # %% [markdown]
-# **Exercise: what stands out?** For each cluster in order, name the column whose mean z-score is farthest from 0, above or below. `idxmax(axis=1)` gives the
-# name of the largest column in each row of a table.
+# **Exercise: what stands out?** For each cluster in order, name the column whose mean z-score is
+# farthest from 0, above or below. `idxmax(axis=1)` gives the name of the largest column in each row
+# of a table.
 
 
 # %% tags=["exercise"]
@@ -368,8 +405,8 @@ def standout_features(table, labels):
 course.check("standout_features", standout_features)
 
 # %% [markdown]
-# **Exercise: place new rows.** `centers` were fitted on the z-scores of the array `old`. Return the number of the nearest centre for each row of the array `new`,
-# which is in the original units.
+# **Exercise: place new rows.** `centers` were fitted on the z-scores of the array `old`. Return the
+# number of the nearest centre for each row of the array `new`, which is in the original units.
 
 # %% tags=["exercise"]
 from sklearn.metrics import pairwise_distances_argmin
@@ -387,15 +424,19 @@ course.check("place_new_rows", place_new_rows)
 # %% [markdown]
 # ## Capstone
 #
-# Choose a table that you care about, and run this notebook on it. Then write one page for a reader who has not taken this course.
+# Choose a table that you care about, and run this notebook on it. Then write one page for a reader
+# who has not taken this course.
 #
 # 1. **The question.** What is one row, and what would you do differently for each group?
-# 2. **The choices.** Which features did you use, and why? What did you do about missing values and skew?
+# 2. **The choices.** Which features did you use, and why? What did you do about missing values and
+#    skew?
 # 3. **The evidence.** Are these natural clusters or a segmentation? Why this $k$?
 # 4. **The clusters.** Give each a name, a size and a profile in real units. Add one figure.
-# 5. **The doubts.** Change one choice, and report what moved. If the rows are people, who could be harmed by a wrong label?
+# 5. **The doubts.** Change one choice, and report what moved. If the rows are people, who could be
+#    harmed by a wrong label?
 #
-# Hand in the page, the notebook and the workbook. A well-argued "there are no clusters" is a full answer.
+# Hand in the page, the notebook and the workbook. A well-argued "there are no clusters" is a full
+# answer.
 
 # %% [markdown] tags=["quiz"]
 # ## Quiz
@@ -408,8 +449,10 @@ course.check("place_new_rows", place_new_rows)
 # - Account for every row, and keep the preparation in a Pipeline.
 # - Report the evidence, the profiles in real units, and the settings.
 #
-# **Further reading.** scikit-learn's guides to [missing values](https://scikit-learn.org/stable/modules/impute.html) and to
-# [common pitfalls](https://scikit-learn.org/stable/common_pitfalls.html). The penguins are from Horst, Hill and Gorman (2020), CC0.
+# **Further reading.** scikit-learn's guides to
+# [missing values](https://scikit-learn.org/stable/modules/impute.html) and to
+# [common pitfalls](https://scikit-learn.org/stable/common_pitfalls.html). The penguins are from
+# Horst, Hill and Gorman (2020), CC0.
 
 # %%
 course.progress("10")

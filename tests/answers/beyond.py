@@ -9,12 +9,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import StandardScaler, normalize
 
 
-def best_words(score):
-    def answer(X, labels, words, j, m):
-        scores = score(X[labels == j], X)
-        return [word for _, word in sorted(zip(scores, words, strict=True), reverse=True)][:m]
-
-    return answer
+def by_distance(rows, X, mean):
+    return sorted(rows, key=lambda row: np.linalg.norm(X[row] - mean))
 
 
 def paint(distance):
@@ -61,9 +57,16 @@ ANSWERS = {
         },
     ),
     "unit_rows": (normalize, {"Wrong axis": lambda counts: normalize(counts, axis=0)}),
-    "telling_words": (
-        best_words(lambda own, everyone: own.mean(0) - everyone.mean(0)),
-        {"overall mean": best_words(lambda own, _: own.mean(0))},
+    "typical_rows": (
+        lambda X, c, j, m: by_distance(np.where(c == j)[0], X, X[c == j].mean(0))[:m],
+        {
+            "positions": lambda X, c, j, m: cdist(X[c == j], [X[c == j].mean(0)])[:, 0].argsort()[
+                :m
+            ],
+            "another cluster": lambda X, c, j, m: by_distance(range(len(X)), X, X[c == j].mean(0))[
+                :m
+            ],
+        },
     ),
     "repaint": (
         paint(lambda pixel, color: np.linalg.norm(1.0 * pixel - color)),

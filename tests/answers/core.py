@@ -24,10 +24,15 @@ def means(X, labels, centers):
     return pd.DataFrame(X).groupby(labels).mean()
 
 
-def pair_precision_recall(classes, labels):
+def pair_precision_recall(counts):
+    labels, classes = np.repeat(np.argwhere(counts), counts[counts > 0], axis=0).T
     pairs = list(itertools.combinations(range(len(labels)), 2))
     truth, guess = ([each[i] == each[j] for i, j in pairs] for each in (classes, labels))
     return [metrics.precision_score(truth, guess), metrics.recall_score(truth, guess)]
+
+
+def harmonic_mean(tp, fp, fn, weight_of_recall):
+    return (1 + weight_of_recall) / ((tp + fp) / tp + weight_of_recall * (tp + fn) / tp)
 
 
 def assign_below(limit):
@@ -123,12 +128,11 @@ ANSWERS = {
         {"swapped": lambda *case: pair_precision_recall(*case)[::-1]},
     ),
     "f_from_counts": (
-        lambda tp, fp, fn, b: (1 + b * b) / ((tp + fp) / tp + b * b * (tp + fn) / tp),
+        lambda tp, fp, fn, b: tp and harmonic_mean(tp, fp, fn, b * b),
         {
-            "swapped": lambda tp, fp, fn, b: (
-                (1 + b * b) / ((tp + fn) / tp + b * b * (tp + fp) / tp)
-            ),
-            "square beta": lambda tp, fp, fn, b: (1 + b) / ((tp + fp) / tp + b * (tp + fn) / tp),
+            "swapped": lambda tp, fp, fn, b: tp and harmonic_mean(tp, fn, fp, b * b),
+            "square beta": lambda tp, fp, fn, b: tp and harmonic_mean(tp, fp, fn, b),
+            "ZeroDivisionError": lambda tp, fp, fn, b: harmonic_mean(tp, fp, fn, b * b),
         },
     ),
     "silhouette_of": (
