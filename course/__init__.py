@@ -5,18 +5,25 @@ from typing import Any
 
 # Each module loads on first use, so that `import course` costs nothing.
 _NAMES_BY_MODULE = {
-    "choosing": ["suggest_k"],
+    "choosing.suggestion": ["suggest_k"],
     "datasets": ["data_path", "load_seeds"],
-    "features": ["choose_features", "require_distinct_rows"],
-    "feedback": ["check", "hint", "progress"],
-    "figures": ["show", "use_style"],
-    "fonts": ["allow_any_text"],
-    "plots": ["COLORS", "MARKERS", "plot_centers", "plot_clusters", "plot_links", "plot_paths"],
+    "display.figures": ["show", "use_style"],
+    "display.fonts": ["allow_any_text"],
+    "display.plots": [
+        "COLORS",
+        "MARKERS",
+        "plot_centers",
+        "plot_clusters",
+        "plot_links",
+        "plot_paths",
+    ],
+    "display.waiting": ["progress_bar"],
+    "exercises.feedback": ["check", "hint", "progress"],
+    "own_data.features": ["choose_features", "require_distinct_rows"],
+    "own_data.uploads": ["UploadButton", "chosen_file"],
+    "own_data.workbooks": ["write_workbook"],
     "quizzes": ["quiz"],
     "tables": ["TableError", "inspect_table", "read_table"],
-    "uploads": ["UploadButton", "chosen_file"],
-    "waiting": ["progress_bar"],
-    "workbooks": ["write_workbook"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 __all__ = sorted(_MODULE_OF)

@@ -68,8 +68,8 @@ def run_cell(source, namespace):
     with (
         contextlib.redirect_stdout(io.StringIO()) as printed,
         warnings.catch_warnings(action="error"),
-        mock.patch("course.evidence.show", keep_figure),
-        mock.patch("course.figures.show", keep_figure),
+        mock.patch("course.choosing.figure.show", keep_figure),
+        mock.patch("course.display.figures.show", keep_figure),
     ):
         try:
             exec(compile(ast.Module(statements, []), "<cell>", "exec"), namespace)

@@ -6,8 +6,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import scale
 
 import course
-from course import feedback
-from course.exercises import LESSONS, exercises_of, find_exercise
+from course.exercises import LESSONS, exercises_of, feedback, find_exercise
 from course.exercises.judging import same_groups
 from course.quizzes import questions_of
 from tests.answers import ANSWERS
@@ -72,7 +71,7 @@ def test_an_answer_cannot_spoil_the_inputs_of_later_checks():
 @pytest.fixture
 def shown(monkeypatch):
     notes = []
-    monkeypatch.setattr("course.notes.display", lambda bundle, raw: notes.append(bundle))
+    monkeypatch.setattr("course.display.notes.display", lambda bundle, raw: notes.append(bundle))
     monkeypatch.setattr(feedback, "_latest", {})
     feedback._hints_given.clear()
     return notes

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from course.commands.editions import has_tag, read_source
+from course.display.figures import render
 from course.exercises import exercises_of
-from course.figures import render
 from tests.lesson_run import SOURCES, prose_of, run_cell, run_lesson
 
 pytestmark = pytest.mark.parametrize("lesson", SOURCES)

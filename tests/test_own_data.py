@@ -7,7 +7,7 @@ import pytest
 
 import course
 from course.commands.editions import has_tag, read_source
-from course.uploads import keep_upload
+from course.own_data.uploads import keep_upload
 from tests.lesson_run import SOURCES, run_cell
 
 CHANCE = np.random.default_rng(10)

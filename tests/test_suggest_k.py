@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from course import suggest_k
-from course.choosing import _separation
+from course.choosing.evidence import _separation
 
 pytestmark = pytest.mark.filterwarnings("error")
 

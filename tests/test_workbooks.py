@@ -4,7 +4,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
-from course import workbooks, write_workbook
+from course import write_workbook
+from course.own_data import workbooks
 
 
 def cells(path, sheet=0):

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from course.commands import Refusal
 from course.commands.submission import run_submission
+from course.display.waiting import progress_bar
 from course.exercises import LESSONS, exercises_of
 from course.paths import numbered_names
-from course.waiting import progress_bar
 
 COLUMNS = ["file", "lesson", "passed", "total", "exercises", "errors"]
 LARGEST_NOTEBOOK = 50_000_000  # bytes

@@ -34,10 +34,9 @@ def add_slide_breaks(notebook: NotebookNode) -> None:
     notebook.metadata["@deathbeds/jupyterlab-fonts"] = {"styles": {":root": rules}}
     used, question_asked = 0, False
     for cell in notebook.cells:
-        height = CELL_MARGIN + (_prose_height if cell.cell_type == "markdown" else _code_height)(
-            cell
-        )
-        heading = cell.cell_type == "markdown" and cell.source.startswith("#")
+        prose = cell.cell_type == "markdown"
+        height = CELL_MARGIN + (_prose_height(cell) if prose else _code_height(cell))
+        heading = prose and cell.source.startswith("#")
         starts = heading or question_asked or used + height > SLIDE_HEIGHT
         cell.metadata.slideshow = {"slide_type": "slide" if starts else ""}
         used = height if starts else used + height

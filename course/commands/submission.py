@@ -1,30 +1,13 @@
-"""Run one student's notebook in a kernel of its own, and judge the answers that it defines."""
+"""Run one student's notebook, and judge the answers that it defines."""
 
 import ast
-import asyncio
 import contextlib
-import os
 import re
-import shutil
-import site
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
 
-import matplotlib
-import psutil
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from jupyter_core.utils import ensure_event_loop, run_sync
-from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook
 
+from course.commands.kernel import private_kernel
 from course.exercises.judging import Verdict
 
 GRACE = 5  # seconds for a last check, after the time limit has struck
@@ -35,38 +18,13 @@ JUDGE = """'{{0.status}}|{{0.message:.300}}'.format(
     __import__('course.exercises').exercises.find_exercise({name!r}).judge({variable}))"""
 
 
-class Runner(NotebookClient):
-    """Runs code with a time limit, and keeps only its last output, however much it prints."""
-
-    def output(self, outs: list, msg: dict, display_id: str | None, cell_index: int) -> Any:
-        if msg["msg_type"] in ("execute_result", "error"):
-            outs.clear()
-            return super().output(outs, msg, None, cell_index)
-
-    def run(self, source: str, seconds: float) -> NotebookNode | None:
-        self.timeout = max(1, round(seconds))
-        self.nb.cells = [new_code_cell(source)]
-        try:
-            outputs = self.execute_cell(self.nb.cells[0], 0).outputs
-        except CellTimeoutError:
-            # nbclient leaves its listeners running, and they would eat the next cell's replies.
-            for task in asyncio.all_tasks(ensure_event_loop()):
-                task.cancel()
-            raise
-        return outputs[-1] if outputs else None
-
-    def interrupt(self) -> None:
-        assert isinstance(self.km, AsyncKernelManager)
-        run_sync(self.km.interrupt_kernel)()
-
-
 def run_submission(
     cells: list[str], names: list[str], seconds: float
 ) -> tuple[dict[str, Verdict], list[str]]:
     """A verdict for each exercise that the code defines, and what went wrong while running."""
     verdicts: dict[str, Verdict] = {}
     faults: list[str] = []
-    with _private_kernel() as runner:
+    with private_kernel() as runner:
 
         def judge(code: str, limit: float) -> None:
             for name in names:
@@ -76,10 +34,8 @@ def run_submission(
                     if verdicts.get(name) != Verdict("passed"):
                         output = runner.run(JUDGE.format(name=name, variable=variable), limit)
                         if output and output.output_type == "execute_result":
-                            status, message = ast.literal_eval(output.data["text/plain"]).split(
-                                "|", 1
-                            )
-                            verdicts[name] = Verdict(status, message)
+                            reply = ast.literal_eval(output.data["text/plain"])
+                            verdicts[name] = Verdict(*reply.split("|", 1))
 
         runner.run(PREAMBLE, seconds)
         deadline, number = time.monotonic() + seconds, 0
@@ -100,37 +56,3 @@ def run_submission(
                 runner.interrupt()
                 judge(cells[number - 1], GRACE)  # it may define an answer before it hangs
     return verdicts, faults
-
-
-@contextlib.contextmanager
-def _private_kernel() -> Iterator[Runner]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for font_list in Path(matplotlib.get_cachedir()).glob("fontlist-*.json"):
-            shutil.copy(font_list, scratch)  # saves each kernel a search for fonts
-        folders = ["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR", "KMEANS_SUBMISSION"]
-        environment = dict.fromkeys(folders, scratch) | {
-            "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-            "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),  # Python on Windows needs it
-            "PYTHONUSERBASE": site.getuserbase(),  # where `pip install --user` puts the course
-            "OMP_NUM_THREADS": "1",
-            "OPENBLAS_NUM_THREADS": "1",
-        }
-        # With no folders of kernel specs, the kernel is this very Python.
-        manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-        runner = Runner(new_notebook(), manager, allow_errors=True, shutdown_kernel="immediate")
-        runner.reset_execution_trackers()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        try:
-            with runner.setup_kernel(cwd=scratch, env=environment, cleanup_kc=True, **quiet):
-                yield runner
-        finally:
-            _kill_strays(scratch)
-
-
-def _kill_strays(scratch: str) -> None:
-    """End what the notebook started, even if it has detached itself from the kernel."""
-    for process in psutil.process_iter(["environ", "cwd"]):
-        marked = (process.info["environ"] or {}).get("KMEANS_SUBMISSION") == scratch
-        if marked or process.info["cwd"] == os.path.realpath(scratch):
-            with contextlib.suppress(psutil.Error):
-                process.kill()

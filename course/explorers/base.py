@@ -12,7 +12,7 @@ import ipywidgets as widgets
 from matplotlib.figure import Figure
 from traitlets import Unicode
 
-from course.figures import PAGE_DPI, as_jpeg, image_tag, pixels_of, render
+from course.display.figures import PAGE_DPI, as_jpeg, image_tag, pixels_of, render
 
 
 def slider(label: str, values: Iterable[Any], start: Any = None) -> widgets.SelectionSlider:

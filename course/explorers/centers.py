@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 from scipy.cluster.vq import vq
 from sklearn.cluster import KMeans
 
+from course.display.plots import COLORS, frame_points, plot_clusters, plot_links
 from course.explorers.base import Explorer, slider
-from course.plots import COLORS, frame_points, plot_clusters, plot_links
 
 
 def choose_k(X: np.ndarray, axis_labels: list[str]) -> Explorer:

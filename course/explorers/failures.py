@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
+from course.display.plots import GREY, cluster_style, plot_clusters
 from course.explorers.base import Explorer, slider
-from course.plots import GREY, cluster_style, plot_clusters
 
 
 def drag_outlier(points: np.ndarray) -> Explorer:

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
 
+from course.display.plots import COLORS, frame_points, plot_clusters
 from course.explorers.base import Explorer, slider
-from course.plots import COLORS, frame_points, plot_clusters
 
 STARTS = {
     "best of 5": {"init": "k-means++", "n_init": 5},

@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from course.display.plots import COLORS, frame_points, plot_clusters
 from course.explorers.base import Explorer, slider
-from course.plots import COLORS, frame_points, plot_clusters
 
 
 def scores_against_k(

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from course.display.plots import frame_points, plot_centers
 from course.explorers.base import Explorer, slider
-from course.plots import frame_points, plot_centers
 
 
 def skipping_explorer(X: np.ndarray, steps: Sequence[tuple[np.ndarray, np.ndarray]]) -> Explorer:

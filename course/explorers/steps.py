@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from scipy.cluster.vq import kmeans2, vq
 from sklearn.cluster import kmeans_plusplus
 
+from course.display.plots import GREY, frame_points, plot_clusters, plot_links, plot_paths
 from course.exercises.judging import NotAttempted, Wrong, call
 from course.explorers.base import Explorer, slider
-from course.plots import GREY, frame_points, plot_clusters, plot_links, plot_paths
 
 DESCRIPTION = "Clusters with the paths of their centres, beside the inertia after each step."
 MOST_ITERATIONS = 20

@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.notes import show_note
+from course.display.notes import show_note
 
 
 @dataclass(frozen=True)

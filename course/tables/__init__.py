@@ -1,7 +1,7 @@
 """Read a table as people really save it. docs/reference.md lists the rules.
 
-`delimited` and `sheets` get a file's cells, `layout` finds the header among them, and `numbers`
-says what each cell means.
+`sheets`, or `dialect` and `delimited`, get a file's cells. `layout` finds the header among them,
+`cells` says what each one means, and `columns` turns them into numbers.
 """
 
 import warnings
@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from course.tables.columns import convert_columns, with_original_text
 from course.tables.delimited import read_delimited
 from course.tables.layout import drop_footer, drop_units_row, name_columns, rows_of_sums
 from course.tables.limits import MOST_BYTES, TableError
-from course.tables.numbers import convert_columns, with_original_text
 from course.tables.sheets import is_workbook, read_sheet
 
 

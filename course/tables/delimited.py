@@ -5,22 +5,18 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import chardet
 import numpy as np
 import pandas as pd
 
+from course.tables.cells import CODE, decimal_mark, is_missing, is_number, readings
+from course.tables.dialect import as_utf8, find_separator, records, unmerged
 from course.tables.layout import HEAD_ROWS, SAMPLE_ROWS, Row, find_header
 from course.tables.limits import MOST_CELLS, TableError, require_modest_size
-from course.tables.numbers import CODE, decimal_mark, is_missing, is_number, readings
 
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030"]
-# "tabs" and "spaces" take a run of their character as one separator.
-SEPARATORS = {",": ",", ";": ";", "\t": "\t", "|": "|", "tabs": "\t", "spaces": " "}
 QUICK_MISSING = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]  # pandas spots these for us
 
 
@@ -33,16 +29,15 @@ def read_delimited(
 ) -> tuple[Row | None, pd.DataFrame, dict[str, Any]]:
     """The header, the rows below it indexed by their row numbers, and what was understood."""
     raw = path.read_bytes()
-    data, encoding = _as_utf8(raw, encoding, path.name)
+    data, encoding = as_utf8(raw, encoding, path.name)
     if re.match(rb"\s*<(!doctype|html|table|\?xml)", data, re.IGNORECASE):
         raise TableError(f"{path.name} is a web page or XML inside; save it as CSV or .xlsx.")
-    top = b"".join(islice(io.BytesIO(data), HEAD_ROWS // 2))
-    separator = separator or max(SEPARATORS, key=lambda each: _plausibility(top, each))
-    data, delimiter = _unmerged(data, separator)
+    separator = separator or find_separator(data)
+    data, delimiter = unmerged(data, separator)
     # pandas reads a path on several cores, but a buffer on one.
     source = path if data is raw else None
     try:
-        rows = list(islice(_records(data, delimiter), HEAD_ROWS))
+        rows = list(islice(records(data, delimiter), HEAD_ROWS))
         declared = bool(rows) and "".join(rows[0]).lower().startswith("sep=")  # Excel's hint
         header, start = find_header([[], *rows[1:]] if declared else rows, header_row)
         header = header and _lined_up(header, rows[start:], delimiter)
@@ -51,58 +46,6 @@ def read_delimited(
         raise TableError(f"{path.name} has a quotation mark that is never closed.") from error
     facts = {"encoding": encoding, "separator": separator, "header row": start if header else None}
     return header, body, facts | {"decimal": mark}
-
-
-def _as_utf8(raw: bytes, encoding: str | None, name: str) -> tuple[bytes, str]:
-    """The text in the form that pandas reads fastest, and the encoding that it had."""
-    telling = 10_000 if raw.isascii() else len(raw)  # one accent in the last row counts too
-    guess = chardet.detect(raw, max_bytes=telling, include_encodings=ENCODINGS)["encoding"]
-    if (encoding := encoding or guess) is None:
-        raise TableError(f"{name} is neither text nor a workbook; save it as CSV or .xlsx.")
-    if (
-        encoding == guess
-        and guess in ("ascii", "utf-8")
-        and not re.search(b"\r[^\n]", raw[: 10**5])
-    ):
-        return raw, encoding
-    try:
-        return io.TextIOWrapper(io.BytesIO(raw), encoding).read().encode(), encoding  # ends in \n
-    except (UnicodeError, LookupError) as error:
-        raise TableError(f"{name} is not {encoding} text; pass encoding=.") from error
-
-
-def _unmerged(data: bytes, separator: str) -> tuple[bytes, str]:
-    """The text with exactly one character between cells, and that character."""
-    if separator == "spaces":
-        data = b"\n".join(b" ".join(line.split()) for line in data.splitlines())
-    elif separator == "tabs":
-        data = b"\n".join(re.sub(b"\t+", b"\t", line.strip()) for line in data.splitlines())
-    elif len(separator.encode()) != 1:
-        raise TableError('The separator must be one plain character, "tabs" or "spaces".')
-    return data, SEPARATORS.get(separator, separator)
-
-
-def _records(data: bytes, delimiter: str) -> Iterator[list[str]]:
-    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8")
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-
-
-def _plausibility(top: bytes, separator: str) -> float:
-    """The right separator gives rows of one length, numbers, and no separators left in cells."""
-    try:
-        rows = [row for row in _records(*_unmerged(top, separator)) if any(row)]
-    except csv.Error:
-        return -1
-    if not rows:
-        return 0
-    cells = [cell for row in [rows[0], *rows[1:][-SAMPLE_ROWS:]] for cell in row if cell]
-    numeric = [is_number(cell) or is_missing(cell) for cell in cells]
-    unsplit = [bool(re.search("[;\t|]", cell)) for cell in cells]
-    ((width, count),) = Counter(map(len, rows)).most_common(1)
-    evenness = count / len(rows)
-    if width == 1:  # rows that were never split are always even, so ask more of them
-        evenness = all(numeric[1:]) and "," not in cells[0]
-    return 2 * evenness + (sum(numeric) - sum(unsplit)) / len(cells)
 
 
 def _lined_up(header: Row, below: list[list[str]], delimiter: str) -> Row:
@@ -186,7 +129,7 @@ def _filled_rows(
     )
     widest = len(header) if header else width
     filled, remark = [], None
-    for number, row in islice(enumerate(_records(data, delimiter), 1), start, None):
+    for number, row in islice(enumerate(records(data, delimiter), 1), start, None):
         if not "".join(row).strip():
             continue
         if len(row) < named and not any(map(is_number, row)):

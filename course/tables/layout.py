@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from course.tables.cells import is_missing, is_number
 from course.tables.limits import TableError
-from course.tables.numbers import is_missing, is_number
 
 HEAD_ROWS = 200  # how many rows are studied to learn the layout
 SAMPLE_ROWS = 12  # how many of those are read cell by cell, to see which columns hold numbers

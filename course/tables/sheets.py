@@ -9,9 +9,9 @@ import pandas as pd
 from openpyxl.utils import column_index_from_string
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+from course.tables.cells import is_number
 from course.tables.layout import HEAD_ROWS, Row, find_header
 from course.tables.limits import MOST_BYTES, MOST_CELLS, TableError, require_modest_size
-from course.tables.numbers import is_number
 
 CLEAR_LEAD = 3  # a sheet with this many times the numbers of any other is the one meant
 

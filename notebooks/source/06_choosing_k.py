@@ -358,7 +358,7 @@ print("Noise:", course.suggest_k(noise).verdict)
 
 # %% tags=["claims"]
 assert (suggestion.k, course.suggest_k(blobs).k, course.suggest_k(noise).k) == (3, 3, 1)
-says(f"must be above {course.choosing.LEAST_SEPARATION},")
+says(f"must be above {course.choosing.suggestion.LEAST_SEPARATION},")
 assert [course.suggest_k(clouds[d]).k for d in (3, 4)] == [1, 3]
 assert suggestion.table.candidate.tolist() == [False, True, True, False, False, False]
 

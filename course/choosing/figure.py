@@ -4,8 +4,8 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from course.figures import show
-from course.plots import COLORS, GREY
+from course.display.figures import show
+from course.display.plots import COLORS, GREY
 
 
 def show_evidence(table: pd.DataFrame, k: int, least_separation: float) -> None:

@@ -13,7 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from course.plots import COLORS
+from course.display.plots import COLORS
 
 PAGE_DPI = 100  # CSS pixels per inch of figure
 SHARP_DPI = 130  # drawn finer than shown, for projectors and dense screens

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
+from course.display.notes import show_note
 from course.exercises import exercises_of, find_exercise
 from course.exercises.judging import Exercise, Status
-from course.notes import show_note
 
 _latest: dict[str, Status] = {}
 _hints_given: Counter[str] = Counter()

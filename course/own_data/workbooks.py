@@ -12,8 +12,8 @@ from typing import Any
 import pandas as pd
 import xlsxwriter
 
+from course.display.waiting import progress_bar
 from course.paths import numbered_names
-from course.waiting import progress_bar
 
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384

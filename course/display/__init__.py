@@ -1,0 +1,1 @@
+"""What goes on the page: figures, notes and progress bars. Nothing here knows of widgets."""
