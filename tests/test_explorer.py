@@ -3,7 +3,8 @@ import pytest
 from sklearn.cluster import KMeans
 
 import course
-from course.explorers.base import Explorer, slider
+from course.explorers.base import Explorer
+from course.explorers.controls import slider
 from course.explorers.steps import run_your_steps, starting_centers, trace
 from tests.lesson_run import reusable_code
 

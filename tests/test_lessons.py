@@ -86,7 +86,7 @@ def test_every_slider_works_across_its_range_and_back(lesson):
     assert explorers
     for explorer in explorers:
         start = explorer.values
-        first_picture = bytes(explorer.picture.value)
+        first_picture = bytes(explorer.picture.value).decode()
         for name, control in explorer.controls.items():
             for value in control.options:
                 assert explorer.set(**{name: value})

@@ -36,7 +36,7 @@ def show(description: str) -> None:
     width = round(figure.get_figwidth() * PAGE_DPI)
     plt.close(figure)
     figure.set_dpi(SHARP_DPI)
-    picture = image_tag(as_small_file(pixels_of(render(figure))), description, width)
+    picture = image_tag(data_url(as_small_file(pixels_of(render(figure)))), description, width)
     display({"text/html": picture, "text/plain": f"<Figure: {description}>"}, raw=True)
 
 
@@ -65,8 +65,11 @@ def as_small_file(image: Image.Image) -> bytes:
     return png if len(png) <= LARGEST_PNG else min(png, as_jpeg(image), key=len)
 
 
-def image_tag(data: bytes, description: str, width: int) -> str:
+def data_url(file: bytes) -> str:
+    kind = "png" if file.startswith(b"\x89PNG") else "jpeg"
+    return f"data:image/{kind};base64,{base64.b64encode(file).decode()}"
+
+
+def image_tag(source: str, description: str, width: int) -> str:
     """An HTML image, because JupyterLab keeps alt text in no other kind of output."""
-    kind = "png" if data.startswith(b"\x89PNG") else "jpeg"
-    source = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
     return f'<img alt="{html.escape(description)}" width="{width}" src="{source}">'

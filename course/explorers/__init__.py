@@ -1,1 +1,1 @@
-"""Pictures with sliders. `base` is the mechanism; every other module holds a lesson's explorers."""
+"""Pictures with sliders. `base` and `controls` are the mechanism; the rest are explorers."""

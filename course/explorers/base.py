@@ -5,38 +5,18 @@ import functools
 import html
 import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
 from traitlets import Unicode
 
-from course.display.figures import PAGE_DPI, as_jpeg, image_tag, pixels_of, render
-
-
-def slider(label: str, values: Iterable[Any], start: Any = None) -> widgets.SelectionSlider:
-    """A slider over numbers or words. It starts at the first value unless told otherwise."""
-    options = list(values)
-    longest = max(len(str(option)) for option in options)
-    control = widgets.SelectionSlider(
-        options=options,
-        value=options[0] if start is None else start,
-        description=label,
-        style={"description_width": "initial"},
-        layout={"width": f"{215 + 7.5 * (len(label) + longest):.0f}px", "max_width": "98%"},
-    )
-    # A readout that grew with its text would move the track under the pointer.
-    control.add_class("long-readout" if longest > 9 else "short-readout")
-    return control
-
+from course.display.figures import PAGE_DPI, as_jpeg, data_url, image_tag, pixels_of, render
+from course.explorers.controls import Slider, control_panel
 
 PAINTED_AHEAD = 24  # with no more pictures than this, painting them all takes a blink
 CAPTION = '<div role="status" class="mathjax_ignore" style="{}">{}</div>'
-STYLE = """<style>
-.short-readout .widget-readout { flex: 0 0 72px; text-align: left; }
-.long-readout .widget-readout { flex: 0 0 140px; text-align: left; }
-</style>"""
 
 
 class Picture(widgets.Image):
@@ -59,7 +39,7 @@ class Explorer(widgets.VBox):
         description: str,
         frame: Callable[[Figure], None],
         draw: Callable[..., str],
-        controls: dict[str, widgets.SelectionSlider],
+        controls: dict[str, Slider],
         *,
         size: tuple[float, float] = (8.4, 3.7),
         play: str | None = None,
@@ -78,16 +58,11 @@ class Explorer(widgets.VBox):
 
         width, _ = self._canvas.get_width_height()
         room = {"width": f"{width}px", "max_width": "98%", "flex": "none"}
-        self.picture = Picture(format="jpeg", tooltip=description, layout=room)
+        # As a URL, a picture loads several milliseconds sooner than as bytes.
+        self.picture = Picture(format="url", tooltip=description, layout=room)
         self._caption_box = widgets.HTML(layout=room | {"min_height": "3.2em"})
-        row: list[widgets.Widget] = list(controls.values())
-        if play:
-            played = controls[play]
-            row.append(widgets.Play(value=played.index, max=len(played.options) - 1, interval=600))
-            widgets.jslink((row[-1], "value"), (played, "index"))
-        panel = widgets.Box(row, layout=room | {"flex_flow": "row wrap"})
-        style = widgets.HTML(STYLE, layout={"display": "none"})
-        super().__init__([style, panel, self.picture, self._caption_box])
+        panel = control_panel(controls.values(), controls[play] if play else None, room["width"])
+        super().__init__([panel, self.picture, self._caption_box])
 
         # A drag cannot build a backlog: the browser holds a slider's next value back until
         # the kernel has answered the last one, and then sends only the newest.
@@ -112,8 +87,8 @@ class Explorer(widgets.VBox):
             raise self.error
         return self.caption
 
-    def paint(self, **values: Any) -> tuple[bytes, str]:
-        """The picture, as a JPEG, and the caption for these values of the sliders."""
+    def paint(self, **values: Any) -> tuple[str, str]:
+        """The picture, as a data URL, and the caption for these values of the sliders."""
         axes = self.figure.axes
         still = {artist for ax in axes for artist in ax.get_children()}
         self._canvas.restore_region(self._backdrop)
@@ -127,15 +102,18 @@ class Explorer(widgets.VBox):
             for ax in axes:
                 for artist in set(ax.get_children()) - still:
                     artist.remove()
-        return as_jpeg(pixels_of(self._canvas)), caption
+        return self._snapshot(), caption
+
+    def _snapshot(self) -> str:
+        return data_url(as_jpeg(pixels_of(self._canvas)))
 
     def _refresh(self, _change: object = None) -> None:
         try:
             (picture, self.caption), self.error = self._remembered(**self.values), None
         except Exception as error:  # a callback's error would otherwise vanish into a log
-            picture, self.error = as_jpeg(pixels_of(self._canvas)), error
+            picture, self.error = self._snapshot(), error
             self.caption = f"This explorer failed. {type(error).__name__}: {error}"
-        self.picture.value = picture
+        self.picture.value = picture.encode()
         look = "line-height: 1.5" + ("; color: var(--jp-error-color1)" if self.error else "")
         self._caption_box.value = CAPTION.format(look, html.escape(self.caption))
 
@@ -145,7 +123,7 @@ class Explorer(widgets.VBox):
         settings = ", ".join(f"{c.description} = {c.value}" for c in self.controls.values())
         still = (
             f"<p><em>Run this cell to get the sliders. Shown: {html.escape(settings)}.</em></p>"
-            f"{image_tag(bytes(self.picture.value), self.description, width)}"
+            f"{image_tag(bytes(self.picture.value).decode(), self.description, width)}"
             f"<p>{html.escape(self.caption)}</p>"
         )
         plain = f"<Explorer: {self.caption}>"

@@ -7,7 +7,8 @@ from scipy.cluster.vq import vq
 from sklearn.cluster import KMeans
 
 from course.display.plots import COLORS, frame_points, plot_clusters, plot_links
-from course.explorers.base import Explorer, slider
+from course.explorers.base import Explorer
+from course.explorers.controls import slider
 
 
 def choose_k(X: np.ndarray, axis_labels: list[str]) -> Explorer:

@@ -9,7 +9,8 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from course.display.plots import GREY, cluster_style, plot_clusters
-from course.explorers.base import Explorer, slider
+from course.explorers.base import Explorer
+from course.explorers.controls import slider
 
 
 def drag_outlier(points: np.ndarray) -> Explorer:

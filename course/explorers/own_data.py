@@ -10,7 +10,8 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
 
 from course.display.plots import COLORS, frame_points, plot_clusters
-from course.explorers.base import Explorer, slider
+from course.explorers.base import Explorer
+from course.explorers.controls import slider
 
 STARTS = {
     "best of 5": {"init": "k-means++", "n_init": 5},
@@ -25,7 +26,9 @@ def choices_explorer(
     """Refit the rows `Z`, drawn at `flat`, with other choices, and compare with `labels`."""
     chosen_k = int(labels.max()) + 1
     top_k = max(2, min(max(8, chosen_k), len(np.unique(Z, axis=0))))
-    droppable = [f"{n}: {name}"[:20] for n, name in enumerate(names, 1)] if len(names) > 1 else []
+    # The slider has room for a short name, and the caption gives it whole.
+    numbered = [f"{n}: {name}" for n, name in enumerate(names, 1)] if len(names) > 1 else []
+    droppable = [text if len(text) <= 20 else text[:19] + "…" for text in numbered]
 
     @functools.cache
     def refit(k: int, init: str, without: str) -> tuple[np.ndarray, float]:
@@ -50,7 +53,8 @@ def choices_explorer(
         shares = 100 * np.bincount(found) / len(found)
         colors = [COLORS[j % len(COLORS)] for j in range(len(shares))]
         bars.vlines(range(len(shares)), 0, shares, lw=130 / top_k, colors=colors)
-        return f"Refitted on {len(Z)} rows: {same:.0%} of them stay in their cluster."
+        lacking = "" if without == "nothing" else f" without {names[droppable.index(without)]}"
+        return f"Refitted on {len(Z)} rows{lacking}: {same:.0%} of them stay in their cluster."
 
     controls = {
         "k": slider("k", range(2, top_k + 1), min(max(chosen_k, 2), top_k)),

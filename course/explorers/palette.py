@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 from sklearn.cluster import KMeans
 
-from course.explorers.base import Explorer, slider
+from course.explorers.base import Explorer
+from course.explorers.controls import slider
 
 
 def palette_explorer(

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from course.display.plots import COLORS, GREY, cluster_style, plot_clusters, plot_links
-from course.explorers.base import Explorer, slider
+from course.explorers.base import Explorer
+from course.explorers.controls import slider
 
 
 def rotate_projection(X: np.ndarray, axis_labels: list[str]) -> Explorer:

@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from course.display.plots import frame_points, plot_centers
-from course.explorers.base import Explorer, slider
+from course.explorers.base import Explorer
+from course.explorers.controls import slider
 
 
 def skipping_explorer(X: np.ndarray, steps: Sequence[tuple[np.ndarray, np.ndarray]]) -> Explorer:

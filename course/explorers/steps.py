@@ -12,7 +12,8 @@ from sklearn.cluster import kmeans_plusplus
 
 from course.display.plots import GREY, frame_points, plot_clusters, plot_links, plot_paths
 from course.exercises.judging import NotAttempted, Wrong, call
-from course.explorers.base import Explorer, slider
+from course.explorers.base import Explorer
+from course.explorers.controls import slider
 
 DESCRIPTION = "Clusters with the paths of their centres, beside the inertia after each step."
 MOST_ITERATIONS = 20

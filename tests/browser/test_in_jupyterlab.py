@@ -49,7 +49,7 @@ def test_the_main_explorer_follows_mouse_keyboard_and_play(lab):
     expect(explorer.locator(".widget-readout").nth(1)).to_have_text("k-means++")
     iteration.press("Home")
     expect(caption).to_contain_text("iteration 0.")
-    explorer.locator(".widget-play button").first.press("Enter")
+    explorer.get_by_role("button", name="play").press("Enter")
     expect(caption).to_contain_text("iteration 2.")
     lab.close_notebook()
 
