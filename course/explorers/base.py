@@ -10,6 +10,7 @@ from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
+from threadpoolctl import ThreadpoolController
 from traitlets import Unicode
 
 from course.display.figures import PAGE_DPI, as_jpeg, data_url, image_tag, pixels_of, render
@@ -47,6 +48,7 @@ class Explorer(widgets.VBox):
         self.description, self.frame, self.draw, self.controls = description, frame, draw, controls
         self.error: Exception | None = None
         self.caption = ""
+        self._threads = ThreadpoolController()
         self._remembered = functools.lru_cache(maxsize=64)(self.paint)
 
         self.figure = Figure(size, dpi=PAGE_DPI, facecolor="white")
@@ -93,7 +95,8 @@ class Explorer(widgets.VBox):
         still = {artist for ax in axes for artist in ax.get_children()}
         self._canvas.restore_region(self._backdrop)
         try:
-            caption = self.draw(*axes, **values)
+            with self._threads.limit(limits=1):  # more would only fight the browser for the cores
+                caption = self.draw(*axes, **values)
             for ax in axes:
                 for artist in sorted(ax.get_children(), key=lambda artist: artist.get_zorder()):
                     if artist not in still:
