@@ -1,10 +1,15 @@
+import itertools
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 
 import course
 from course.explorers.base import Explorer
 from course.explorers.controls import slider
+from course.explorers.matching import numbered_like
 from course.explorers.steps import run_your_steps, starting_centers, trace
 from tests.lesson_run import reusable_code
 
@@ -48,3 +53,13 @@ def test_the_students_own_steps_run_and_their_faults_are_explained():
     assert "the lesson's assign and your update. Inertia 1164.7" in caption(lambda X, labels, c: c)
     assert "none NaN" in caption(lambda X, labels, c: c * np.nan)
     assert "ZeroDivisionError" in caption(lambda X, labels, c: 1 / 0)
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(-1, 3)), min_size=1))
+def test_renumbering_keeps_the_clusters_and_agrees_as_well_as_any_numbering(pairs):
+    reference, labels = np.array(pairs).T
+    found = numbered_like(reference, labels)
+    assert np.array_equal(found[:, None] == found, labels[:, None] == labels)
+    assert np.array_equal(found < 0, labels < 0)
+    numberings = [np.array([*order, -1])[labels] for order in itertools.permutations(range(4))]
+    assert (found == reference).sum() == max((each == reference).sum() for each in numberings)

@@ -11,6 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from course.display.plots import GREY, cluster_style, plot_clusters
 from course.explorers.base import Explorer
 from course.explorers.controls import slider
+from course.explorers.matching import numbered_like
 
 
 def drag_outlier(points: np.ndarray) -> Explorer:
@@ -59,7 +60,7 @@ def compare_methods(
         centered = X - (X.max(axis=0) + X.min(axis=0)) / 2
         flat, found = centered / (np.abs(centered) / [1.25, 1]).max(), results[data, method]
         plot_clusters(flat, truth, ax=left, size=4)
-        plot_clusters(flat, found, ax=right, size=4)
+        plot_clusters(flat, numbered_like(truth, found), ax=right, size=4)
         left_out = f" Grey points, left out as noise: {(found < 0).sum()}." * bool(found.min() < 0)
         return f"{method} on {data}: ARI {scores[data, method]:z.2f}.{left_out}"
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
 
 from course.display.plots import COLORS, frame_points, plot_clusters
 from course.explorers.base import Explorer
 from course.explorers.controls import slider
+from course.explorers.matching import numbered_like
 
 STARTS = {
     "best of 5": {"init": "k-means++", "n_init": 5},
@@ -31,15 +31,10 @@ def choices_explorer(
     droppable = [text if len(text) <= 20 else text[:19] + "…" for text in numbered]
 
     @functools.cache
-    def refit(k: int, init: str, without: str) -> tuple[np.ndarray, float]:
+    def refit(k: int, init: str, without: str) -> np.ndarray:
         kept = Z if without == "nothing" else np.delete(Z, droppable.index(without), axis=1)
         k = min(k, len(set(map(bytes, np.ascontiguousarray(kept)))))
-        found = KMeans(k, random_state=0, **STARTS[init]).fit(kept).labels_
-        # Number the new clusters after the old, so that each keeps its colour.
-        shared = np.zeros((k, max(k, chosen_k)))
-        np.add.at(shared, (found, labels), 1)
-        new, old = linear_sum_assignment(shared, maximize=True)
-        return old[found], shared[new, old].sum() / len(Z)
+        return numbered_like(labels, KMeans(k, random_state=0, **STARTS[init]).fit(kept).labels_)
 
     def frame(figure: Figure) -> None:
         plane, bars = figure.subplots(1, 2, width_ratios=[3, 2])
@@ -48,7 +43,8 @@ def choices_explorer(
         bars.set(xlabel="cluster", ylabel="share of the rows (%)")
 
     def draw(plane: Axes, bars: Axes, k: int, init: str, without: str) -> str:
-        found, same = refit(k, init, without)
+        found = refit(k, init, without)
+        same = np.mean(found == labels)
         plot_clusters(flat, found, ax=plane, size=4)
         shares = 100 * np.bincount(found) / len(found)
         colors = [COLORS[j % len(COLORS)] for j in range(len(shares))]

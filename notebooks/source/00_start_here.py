@@ -48,6 +48,7 @@ choose_k(X, ["area (mm²)", "asymmetry"])
 # | `No module named 'course'` or `'sklearn'` | This kernel is another Python. Close JupyterLab and start it with the command in the README. |
 # | `NameError` | A cell above has not run yet. Choose **Run > Run All Cells**. |
 # | A picture with no slider | Run the cell. On a preview page, such as GitHub's, nothing can run. |
+# | "model not found", or red broken links beside the slider | Its kernel has stopped, as it does between visits. Choose **Run > Run All Cells**. |
 # | Text or "Loading widget..." in place of the slider | Reload the browser page and run the cell again. If that fails, start JupyterLab with the README's command. |
 # | `[*]` beside a cell for minutes | Choose **Kernel > Restart Kernel and Run All Cells**. |
 #
