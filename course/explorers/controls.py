@@ -6,11 +6,12 @@ from typing import Any
 import ipywidgets as widgets
 from traitlets import Int
 
-# A readout that grew with its text would move the track under the pointer. The play buttons
-# come with icons only, so words are added, which screen readers use too.
+# The track has a fixed length, or a longer readout would move it under the pointer. The play
+# buttons come with icons only, so words are added, which screen readers use too.
 STYLE = """<style>
-.short-readout .widget-readout { flex: 0 0 72px; text-align: left; }
-.long-readout .widget-readout { flex: 0 0 140px; text-align: left; }
+.steady.widget-slider .slider-container { flex: 0 0 130px; }
+.steady.widget-slider .widget-readout { flex: 1 1 0; min-width: 0; max-width: none; }
+.steady.widget-slider .widget-readout { margin-left: 6px; text-align: left; }
 .worded.widget-play { width: auto; }
 .worded.widget-play button { flex: none; width: auto; }
 .worded.widget-play button:nth-child(1)::after { content: " play"; }
@@ -33,9 +34,9 @@ def slider(label: str, values: Iterable[Any], start: Any = None) -> Slider:
         value=options[0] if start is None else start,
         description=label,
         style={"description_width": "initial"},
-        layout={"width": f"{215 + 7.5 * (len(label) + longest):.0f}px", "max_width": "98%"},
+        layout={"width": f"{200 + 7.5 * len(label) + 9 * longest:.0f}px", "max_width": "98%"},
     )
-    control.add_class("long-readout" if longest > 9 else "short-readout")
+    control.add_class("steady")
     return control
 
 

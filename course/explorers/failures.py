@@ -45,6 +45,7 @@ def drag_outlier(points: np.ndarray) -> Explorer:
 def compare_methods(
     shapes: Mapping[str, tuple[np.ndarray, np.ndarray]],
     results: Mapping[tuple[str, str], np.ndarray],
+    start: str,
 ) -> Explorer:
     """The true groups of a data set, beside the labels in `results[data set, method]`."""
     scores = {key: adjusted_rand_score(shapes[key[0]][1], found) for key, found in results.items()}
@@ -65,7 +66,7 @@ def compare_methods(
         return f"{method} on {data}: ARI {scores[data, method]:z.2f}.{left_out}"
 
     controls = {
-        "data": slider("data", shapes),
+        "data": slider("data", shapes, start),
         "method": slider("method", dict.fromkeys(method for _, method in results)),
     }
     description = "The true groups of a data set, beside the clusters that the chosen method finds."

@@ -87,6 +87,8 @@ def kmeans_explorer(X: np.ndarray, axis_labels: list[str]) -> Explorer:
         plot_paths(history[: now + 1], ax=plane)
         curve.plot(inertias, color=GREY, lw=1, ls=":")
         _plot_curve(curve, range(now + 1), inertias[: now + 1])
+        if now == 0:
+            return f"The start, at iteration 0. Inertia {inertias[0]:.1f}."
         state = "Converged" if now == last else "Still moving"
         return f"{state} at iteration {now}. Inertia {inertias[now]:.1f}, from {inertias[0]:.1f}."
 

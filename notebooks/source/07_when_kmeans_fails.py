@@ -455,7 +455,7 @@ for shape, (X, truth) in shapes.items():
 # %%
 from course.explorers.failures import compare_methods
 
-compare_methods(shapes, results)
+compare_methods(shapes, results, start="stretched")
 
 # %% [markdown]
 # **Try this.**

@@ -15,7 +15,7 @@
 # one core of one machine. Yours will differ, so run the cells and compare the *ratios*.
 
 # %% tags=["reusable"]
-from collections import namedtuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -314,7 +314,11 @@ def add_up(X, labels, k):
     return members @ X, np.bincount(labels, minlength=k)
 
 
-Result = namedtuple("Result", "labels centers inertia")
+class Result(NamedTuple):
+    labels: np.ndarray
+    centers: np.ndarray
+    inertia: float
+
 
 # %% [markdown]
 # In the main loop, a point passes through two tests. If it has slack left, we skip it. If not, we

@@ -11,9 +11,12 @@ from nbformat.v4 import new_code_cell
 from sklearn.datasets import make_blobs
 
 from course.commands.editions import has_tag, lesson_sources, notebook_path
+from tests.browser.lab import open_lab
 
-# ru_maxrss would inherit the size of this process. VmHWM starts afresh, but needs Linux.
-PEAK = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) * 1024 // 10**6"
+
+def peak_megabytes(status):
+    # ru_maxrss would inherit the size of this process. VmHWM starts afresh, but needs Linux.
+    return int(status.split("VmHWM:")[1].split()[0]) * 1024 // 10**6
 
 
 def run_all(lesson, folder, data_file=None):
@@ -21,7 +24,7 @@ def run_all(lesson, folder, data_file=None):
     for cell in notebook.cells:
         if data_file and has_tag(cell, "parameters"):
             cell.source += f"\nDATA_FILE = {str(data_file)!r}"
-    notebook.cells.append(new_code_cell(PEAK))
+    notebook.cells.append(new_code_cell("print(open('/proc/self/status').read())"))
     pictures = []
 
     def note_picture(cell, **_):
@@ -33,8 +36,17 @@ def run_all(lesson, folder, data_file=None):
         notebook, on_cell_executed=note_picture, extra_arguments=["--log-level=ERROR"]
     )
     client.execute(cwd=folder)
-    peak = notebook.cells[-1].outputs[0].data["text/plain"]
+    peak = peak_megabytes(notebook.cells[-1].outputs[0].text)
     return f"{perf_counter() - began:.1f}", f"{pictures[0] - began:.1f}", peak
+
+
+def server_peak(lessons):
+    with open_lab() as lab:
+        for lesson in lessons:
+            lab.open(notebook_path(lesson_sources()[lesson], "student").name)
+            lab.run_all()
+            lab.close_notebook()
+        return peak_megabytes(Path(f"/proc/{lab.server['pid']}/status").read_text())
 
 
 def rows(lessons):
@@ -46,3 +58,4 @@ def rows(lessons):
             X, _ = make_blobs(n, 20, centers=5, cluster_std=4, random_state=3)
             pd.DataFrame(X.round(4)).add_prefix("x").to_csv(Path(folder, "big.csv"), index=False)
             yield f"10, on {n:,} × 20", *run_all("10", folder, "big.csv")
+    yield "JupyterLab's server", "", "", server_peak(lessons)

@@ -16,8 +16,8 @@ with open_lab() as lab:
     init.press("End")
     moves = [
         (iteration, "Home", 900),
-        *[(iteration, "ArrowRight", 350)] * 12,
-        (iteration, "End", 1200),
+        *[(iteration, "ArrowRight", 600)] * 6,
+        (iteration, "End", 900),
     ]
     moves += [(init, "Home", 500), *[(k, "ArrowRight", 700)] * 3]
     for control, key, milliseconds in moves:

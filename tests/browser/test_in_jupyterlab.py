@@ -54,6 +54,32 @@ def test_the_main_explorer_follows_mouse_keyboard_and_play(lab):
     lab.close_notebook()
 
 
+@pytest.mark.parametrize(
+    "name", ["02_kmeans_with_sklearn", "07_when_kmeans_fails", "10_your_own_data"]
+)
+def test_every_word_on_a_slider_is_shown_whole(lab, name):
+    lab.open(f"{name}.ipynb")
+    lab.run_all()
+    lab.page.evaluate(
+        """() => { const page = jupyterapp.shell.currentWidget.content;
+                   page.notebookConfig = {...page.notebookConfig, windowingMode: "none"} }"""
+    )
+    sliders = lab.explorers().last.locator(".widget-slider")
+    expect(sliders.first).to_be_visible()
+    hidden_pixels = {}
+    for control in sliders.all():
+        handle, readout = control.get_by_role("slider"), control.locator(".widget-readout")
+        steps = round(float(handle.get_attribute("aria-valuemax")))
+        for key in ["Home"] + steps * ["ArrowRight"]:
+            handle.press(key)
+            lab.page.wait_for_timeout(60)
+            hidden = readout.evaluate("node => node.scrollWidth - node.clientWidth")
+            hidden_pixels[readout.inner_text()] = hidden
+    lab.close_notebook()
+    assert len(hidden_pixels) > 8
+    assert [word for word, hidden in hidden_pixels.items() if hidden] == []
+
+
 def test_an_uploaded_table_goes_through_lesson_10(lab):
     lab.open("10_your_own_data.ipynb")
     lab.run_all()
