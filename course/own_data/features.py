@@ -15,6 +15,12 @@ _ID = re.compile(
     rf"|({_THINGS}) ?(id|number|num|no)$|.(nr|nummer)$|编号|序号|代码"
 )
 _ID_IF_DISTINCT = re.compile(r"^(index|row|unnamed 0|nr|)$|(^| )(number|num|no)$")
+_ID_IF_LONG = re.compile(r"(^| )(account|acct|postal|mobile|telephone|fax|ssn)( number| no)?$")
+_CATEGORY = re.compile(
+    r"(^|(?<! per)(?<! in) )(region|state|country|district|zone|branch|department"
+    r"|type|category|class|group|segment|channel|status|gender|sex)$"
+)
+_TIME_SPANS = [(1800, 2100), (180001, 210012), (18000101, 21001231), (5e8, 4e9), (5e11, 4e12)]
 _TIME = re.compile(r"(^| )(year|date|timestamp|jahr|año|ano|année)( |$)|年份|日期")
 _DATE_TEXT = (
     r"\d{1,4}[-/.年 ]\s*(?:\d{1,2}|[^\W\d]{3,9})[-/.月 ]\s*\d{1,4}|[^\W\d]{3,9} \d{1,2}, \d{4}"
@@ -25,6 +31,8 @@ def choose_features(
     table: pd.DataFrame, wanted: Sequence[str] | str | None = None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The columns to cluster on, as decimals, and a report on every column of the table."""
+    if len(table) < 2:
+        raise TableError("The table has fewer than two rows of data, so there is nothing to group.")
     reasons = {name: _reason_to_leave_out(table, name) for name in table}
     if wanted is not None:
         names = [_find_column(table, name) for name in np.atleast_1d(wanted)]
@@ -69,10 +77,8 @@ def _reason_to_leave_out(table: pd.DataFrame, name: str) -> str:
     values = table[name].dropna()
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()
     words = " ".join(re.findall(r"[^\W_]+", spaced))
-    if values.empty:
-        return "empty"
-    if values.nunique() == 1:
-        return "constant"
+    if (distinct := values.nunique()) < 2:
+        return "constant" if distinct else "empty"
     if values.dtype.kind not in "iuf":
         texts = values.head(200).astype(str)
         if values.dtype.kind == "M" or texts.str.match(_DATE_TEXT).mean() > 0.8:
@@ -82,27 +88,21 @@ def _reason_to_leave_out(table: pd.DataFrame, name: str) -> str:
         return ""
     if _ID.search(words) or (_ID_IF_DISTINCT.search(words) and values.is_unique):
         return "an id or code"
-    only_one_unnamed = words == "column 1" and "column 2" not in table  # a saved index
-    if (
-        only_one_unnamed
-        and table.shape[1] > 1
-        and values.is_unique
-        or _counts_rows(values, first=name == table.columns[0])
-    ):
+    if _ID_IF_LONG.search(words) and values.min() >= 0 and values.median() >= 1000:
+        return "doubtful, as the name suggests an id or code"
+    saved_index = words == "column 1" and "column 2" not in table and table.shape[1] > 1
+    if saved_index and values.is_unique or _counts_rows(values, name == table.columns[0]):
         return "row numbers"
-    if _TIME.search(words) and _are_times(values) or re.search(r"(^|(?<! to) )date$|^date ", words):
+    are_times = _TIME.search(words) and any(values.between(*span).all() for span in _TIME_SPANS)
+    if are_times or re.search(r"(^|(?<! to) )date$|^date ", words):
         return "dates"
     if re.fullmatch(r"cluster( \d+)?", words):
         return "an earlier result"
-    if len(values) >= 10 and values.nunique() == 2 and set(values) != {0, 1}:
+    if len(values) >= 10 and distinct == 2 and set(values) != {0, 1}:
         return "a category coded as two numbers"
+    if _CATEGORY.search(words) and distinct < len(values) and 1 < values.max() < 100:
+        return "doubtful, as the name suggests a category coded as numbers"
     return ""
-
-
-def _are_times(values: pd.Series) -> bool:
-    """Years, dates such as 20260131, or timestamps, rather than amounts "per year"."""
-    spans = [(1800, 2100), (180001, 210012), (18000101, 21001231), (5e8, 4e9), (5e11, 4e12)]
-    return any(values.between(*span).all() for span in spans)
 
 
 def _counts_rows(values: pd.Series, first: bool) -> bool:

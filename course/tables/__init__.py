@@ -1,37 +1,54 @@
-"""Read a table as people really save it. docs/reference.md lists the rules.
+"""Read a table as people really save it. docs/tables.md lists the rules.
 
-`sheets`, or `dialect` and `delimited`, get a file's cells. `layout` finds the header among them,
-`cells` says what each one means, and `columns` turns them into numbers.
+`sheets` or `delimited` gets a file's cells. `header` and `rows` give each row its role, and
+`columns` turns the rows of data into numbers. Whatever is left out or changed gets a note.
 """
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from course.tables.columns import convert_columns, with_original_text
-from course.tables.delimited import read_delimited
-from course.tables.layout import drop_footer, drop_units_row, name_columns, rows_of_sums
+from course.tables import rows
+from course.tables.cells import SAMPLE_ROWS, as_number, decimal_mark, filled, numeric_columns
+from course.tables.columns import Rules, convert_columns
+from course.tables.delimited import TextFile
+from course.tables.header import Header, column_names, find_header
 from course.tables.limits import MOST_BYTES, TableError
-from course.tables.sheets import is_workbook, read_sheet
+from course.tables.notes import rows_note
+from course.tables.sheets import Sheet, is_workbook
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    table: pd.DataFrame
-    original: pd.DataFrame  # the same, but with the words and symbols among the numbers
+    table: pd.DataFrame  # the rows of data
+    row_numbers: np.ndarray  # where each of them is in `cells`
     facts: dict[str, Any]  # what was understood about the file
-    notes: list[str]  # what was left out or taken as missing
+    notes: list[str]  # what was left out or changed
+    _source: Sheet | TextFile = field(repr=False)
+    _places: dict[int, str] = field(repr=False)  # the table's name for each column of `cells`
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """Every row and cell as it is in the file, by row number."""
+        return self._source.cells
+
+    @cached_property
+    def original(self) -> pd.DataFrame:
+        """The rows and columns of `table`, with each cell as it is in the file."""
+        cells = self.cells.loc[self.row_numbers].reindex(columns=list(self._places))
+        return cells.rename(columns=self._places).reset_index(drop=True)
 
 
 def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     """The table in a text file or workbook. Takes the options of `inspect_table`.
 
-    Anything that was left out or taken as missing is reported as a warning.
+    Anything that was left out or changed is reported as a warning.
     """
     reading = inspect_table(path, **options)
     for note in reading.notes:
@@ -47,7 +64,9 @@ def inspect_table(
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
-    missing: Iterable[str | float] = (),
+    missing: Iterable[str | float] | str | float = (),
+    real: Iterable[float] | float = (),
+    text: Iterable[str] | str = (),
 ) -> Reading:
     """Read a table, and say how. Rows count from 1, and `header_row=0` means there is none."""
     path = Path(path).expanduser()
@@ -57,43 +76,69 @@ def inspect_table(
         raise TableError(f"{path.name} is over the limit of {MOST_BYTES / 1e9:g} GB.")
     if decimal not in (None, ".", ","):
         raise TableError('The decimal mark must be "." or ",".')
-    if is_workbook(path):
-        header, body, facts = read_sheet(path, sheet, header_row)
-    else:
-        header, body, facts = read_delimited(path, header_row, separator, decimal, encoding)
+    source = Sheet(path, sheet) if is_workbook(path) else TextFile(path, separator, encoding)
+    separator = source.facts.get("separator")
+    header = find_header(source.head, header_row, separator)
+    mark = decimal or _usual_mark(source, header)
+    body, row_notes = _rows_of_data(source, header, mark)
 
-    body, notes = drop_units_row(name_columns(body, header))
-    body, footer_notes = drop_footer(body)
-    notes += footer_notes
-    if body.empty:
-        raise TableError(f"{path.name} has no rows of data.")
-    markers = [missing] if isinstance(missing, str | int | float) else list(missing)
-    mark = decimal or facts.pop("decimal", None)
-    table, strays = convert_columns(
-        body, mark, decimal is not None, facts.get("separator"), markers
+    places = [p for p in body if any(header.names[p : p + 1]) or body[p].notna().any()]
+    names, name_notes = column_names(header, places)
+    body = body[places].set_axis(names, axis=1)
+    markers = {str(marker).strip().lower() for marker in _as_list(missing)}
+    rules = Rules(decimal, mark, separator, markers, _as_list(real), _as_list(text))
+    table, cell_notes = convert_columns(body, rules)
+    if not any(column.dtype.kind in "if" and column.count() for _, column in table.items()):
+        raise TableError(f"{path.name} has no column of numbers, so there is nothing to cluster.")
+    totals, doubtful = rows.total_rows(body, table)
+    if totals:  # they may have swayed how the columns were read
+        table, cell_notes = convert_columns(body.drop(totals), rules)
+    row_notes += rows_note("Left out, as totals or averages", totals)
+    row_notes += rows_note("Kept as data, but check for totals", doubtful)
+
+    facts = {
+        "file": path.name,
+        **source.facts,
+        "header row": header.start if header.names else None,
+    }
+    return Reading(
+        table.reset_index(drop=True),
+        table.index.to_numpy(int),
+        facts | {"rows": len(table), "columns": len(names)},
+        header.notes + name_notes + row_notes + cell_notes,
+        source,
+        dict(zip(places, names, strict=True)),
     )
-    _require_finite_numbers(table, path.name)
-
-    original = with_original_text(table, body)
-    for row in rows_of_sums(table):
-        table, original = table.drop(row), original.drop(row)
-        notes.append(f"Row {row} is the sum of the other rows, and is left out.")
-    for name, words in strays.items():
-        listed = ", ".join(f"{word!r} in row {row}" for row, word in words.head(5).items())
-        more = f", and {len(words) - 5} more" if len(words) > 5 else ""
-        notes.append(f"Column {name!r} holds numbers, except {listed}{more}; read as missing.")
-    facts = {"file": path.name, **facts, "rows": len(table), "columns": table.shape[1]}
-    facts.pop("decimal", None)
-    return Reading(table.reset_index(drop=True), original.reset_index(drop=True), facts, notes)
 
 
-def _require_finite_numbers(table: pd.DataFrame, file_name: str) -> None:
-    numbers = {name: column for name, column in table.items() if column.dtype.kind in "iuf"}
-    if not any(column.count() for column in numbers.values()):
-        raise TableError(f"{file_name} has no column of numbers, so there is nothing to cluster.")
-    for name, column in numbers.items():
-        if column.dtype.kind == "f" and np.isinf(column.to_numpy()).any():
-            raise TableError(
-                f"Column {name!r} is infinite in row {np.isinf(column).idxmax()}; "
-                'correct it, or pass missing=["inf", "-inf"] to read it as missing.'
-            )
+def _as_list(option: Any) -> list[Any]:
+    return [option] if isinstance(option, str | int | float) else list(option)
+
+
+def _usual_mark(source: Sheet | TextFile, header: Header) -> str | None:
+    sample = [row for row in source.head[header.start :] if filled(row)][:SAMPLE_ROWS]
+    columns = numeric_columns(sample)
+    return decimal_mark(as_number(row[c]) for row in sample for c in columns if c < len(row))
+
+
+def _rows_of_data(
+    source: Sheet | TextFile, header: Header, mark: str | None
+) -> tuple[pd.DataFrame, list[str]]:
+    """The rows below the header that hold values, by row number, and notes on the others."""
+    body = source.body(header.start, mark)
+    if body.empty:
+        raise TableError("The file has no rows of data; pass header_row=0 if it has no header.")
+    roles = {
+        "units": rows.units_rows(body),
+        "a repeated header": rows.repeated_headers(body, header),
+        "remarks": rows.remark_rows(body),
+    }
+    notes = [note for role, at in roles.items() for note in rows_note(f"Left out, as {role}", at)]
+    if notes:
+        body = body.drop([number for numbers in roles.values() for number in numbers])
+    if body.empty:
+        raise TableError("The file has no rows of data.")
+    if isinstance(source, TextFile):
+        notes += source.check_lengths(body, header)
+        rows.require_aligned(body, header)
+    return body, notes

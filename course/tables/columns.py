@@ -1,107 +1,151 @@
-"""Which columns hold numbers, and with which decimal mark."""
+"""Turn the columns that hold numbers into numbers."""
 
 import re
-from typing import Any
+from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from course.tables.cells import CODE, decimal_mark, is_missing, is_number, readings
+from course.tables.cells import EMPTY, SYMBOL, Number, as_number, decimal_mark, is_missing
 from course.tables.limits import TableError
+from course.tables.notes import listed, name_rows, quoted
 
-_WITH_UNIT = re.compile(r"((?!0\d).*\d)\s*([^\W\d]{1,6}(?:/[^\W\d]{1,3})?|°[CF]?)")
-
-
-def convert_columns(
-    body: pd.DataFrame, mark: str | None, forced: bool, separator: str | None, markers: list[Any]
-) -> tuple[pd.DataFrame, dict[str, pd.Series]]:
-    """The table with its columns of numbers as numbers, and the stray words found in those."""
-    extra = {str(marker).strip().lower() for marker in markers}
-    parsed = {
-        name: cells
-        for name, column in body.items()
-        if (cells := _parse_if_numeric(column, extra)) is not None
-    }
-    mark = mark or decimal_mark(found for cells in parsed.values() for found in cells.values())
-    columns, strays = dict(body.items()), {}
-    for name, cells in parsed.items():
-        own = (None if forced else decimal_mark(cells.values())) or mark
-        own = own or _settle_mark(name, cells, separator)
-        columns[name] = body[name].map({c: found.get(own) for c, found in cells.items()})
-        columns[name] = columns[name].astype(float)
-        words = body[name][body[name].isin([c for c, found in cells.items() if own not in found])]
-        if len(words):
-            strays[name] = words
-    numeric_markers = [found["."] for text in extra if "." in (found := readings(text))]
-    tidy = {name: _tidy(column, numeric_markers) for name, column in columns.items()}
-    return pd.DataFrame(tidy, copy=False), strays
+NO_ANSWER_CODES = [-99999, -9999, -999.9, -999, -99.9, -99, 999, 999.9, 9999, 99999]
+_CODE = re.compile(r"0\d{2,}|\d{16,}|\+\d[\d ]{8,}")  # as a number, it would lose digits or a +
+_SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "Fr.": "CHF"}
 
 
-def with_original_text(table: pd.DataFrame, body: pd.DataFrame) -> pd.DataFrame:
-    """The table, with each cell that held more than a number put back as it was."""
-    original = table.copy(deep=False)
+@dataclass(frozen=True)
+class Rules:
+    """What the caller and the file say about reading numbers."""
+
+    decimal: str | None  # the caller's mark, which holds everywhere
+    usual_mark: str | None  # that of the first rows, for a column that shows none
+    separator: str | None
+    missing: Collection[str]
+    real: Collection[float]
+    text: Collection[str]
+
+
+def convert_columns(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, list[str]]:
+    """The table with its numbers as numbers, and notes on the cells that this changed."""
+    spellings = {name: _spellings(cells, rules) for name, cells in body.items()}
+    marks = {name: decimal_mark(found.to_numpy()) for name, found in spellings.items()}
+    file_mark = rules.usual_mark or next(filter(None, marks.values()), None)
+    markers = [as_number(marker).point for marker in rules.missing]
+    columns, units, lost, coded = {}, [], [], []
     for name, cells in body.items():
-        if pd.api.types.is_string_dtype(cells.dtype) and table[name].dtype.kind in "if":
-            bare = cells.astype(str).str.fullmatch(r"[-+\d.,'’\s]*\d([eE][-+]?\d+)?\s*")
-            keep = cells.notna() & (table[name].isna() | ~bare)
-            if keep.any():
-                original[name] = table[name].astype(object).mask(keep, cells)
-    return original
+        column, found = cells, spellings[name]
+        if len(found):
+            mark = rules.decimal or marks[name] or file_mark or _default_mark(name, found, rules)
+            column = cells.map(found["point" if mark == "." else "comma"]).astype(float)
+            units += [f"{unit!r} in {name!r}" for unit in _common_unit(name, found)]
+        if column.dtype.kind in "if" and name not in rules.text:
+            column = column.mask(column.isin(markers)) if markers else column
+            if column is not cells:
+                lost += _name_cells(cells[column.isna() & cells.notna() & ~cells.isin(EMPTY)])
+            _require_finite(column)
+            if codes := [code for code in _codes_in(column) if code not in rules.real]:
+                coded += _name_cells(column[column.isin(codes)])
+                column = column.mask(column.isin(codes))
+            column = _whole_if_possible(column)
+        columns[name] = column.infer_objects()
+    notes = {
+        "Read as missing: {}.": lost,
+        "Taken as codes for a missing value: {}; if one is a true value, list it in real=.": coded,
+        "Read without their unit: {}.": units,
+    }
+    table = pd.DataFrame(columns, copy=False)
+    return table, [note.format("; ".join(parts)) for note, parts in notes.items() if parts]
 
 
-def _parse_if_numeric(column: pd.Series, extra: set[str]) -> dict[Any, dict[str, float]] | None:
-    """The readings of each different cell, if at least half of the cells are numbers."""
-    if not pd.api.types.is_string_dtype(column.dtype):
-        return None
-    cells = {}
-    for cell in column.dropna().unique():
-        if not isinstance(cell, str):
-            cells[cell] = {".": cell, ",": cell} if is_number(cell) else {}
-        elif CODE.fullmatch(cell.strip()):
-            return None
-        elif not is_missing(cell) and cell.strip().lower() not in extra:
-            cells[cell] = readings(cell)
-    if any(isinstance(cell, float) for cell in cells):  # a workbook stores its own 15% as 0.15
-        for cell in [cell for cell in cells if str(cell).endswith("%")]:
-            cells[cell] = {mark: value / 100 for mark, value in cells[cell].items()}
-    if not any(cells.values()):
-        cells = _without_common_unit(list(cells)) or cells
-    numbers = column.isin([cell for cell, found in cells.items() if found]).sum()
-    return cells if 2 * numbers >= column.isin(list(cells)).sum() else None
+def _spellings(cells: pd.Series, rules: Rules) -> pd.DataFrame:
+    """The different numbers in a column of text, or none if it is not a column of numbers."""
+    none = pd.DataFrame(columns=Number._fields)
+    if cells.dtype.kind != "O" or cells.name in rules.text:
+        return none
+    counts = cells.value_counts(sort=False)
+    counts = counts[
+        [not is_missing(c) and str(c).lower() not in rules.missing for c in counts.index]
+    ]
+    found = pd.DataFrame(map(as_number, counts.index), counts.index, Number._fields)
+    found = found.dropna(subset=["point", "comma"], how="all")
+    if len(found) < len(counts) or found.unit.nunique() > 1:  # so "5k" is a word, not a unit
+        found = found[
+            found.unit.isin([u for u in set(found.unit) if re.fullmatch(f"{SYMBOL}|", u)])
+        ]
+    if found.empty or 2 * counts[counts.index.isin(found.index)].sum() < counts.sum():
+        return none
+    return none if _are_codes([str(cell) for cell in found.index]) else found
 
 
-def _without_common_unit(cells: list[Any]) -> dict[Any, dict[str, float]] | None:
-    """The readings of cells such as "12 kg", if all of them have the same unit."""
-    units, found = set(), {}
-    for cell in cells:
-        if not (parts := _WITH_UNIT.fullmatch(str(cell).strip())):
-            return None
-        units.add(parts[2])
-        found[cell] = readings(parts[1])
-    return found if len(units) == 1 else None
+def _are_codes(texts: list[str]) -> bool:
+    """Whole numbers with leading zeros, or too long for amounts. One "05" is only a habit."""
+    if any("." in text or "," in text for text in texts):
+        return False
+    return any(map(_CODE.match, texts)) or sum(len(t) == 2 and t[0] == "0" for t in texts) > 1
 
 
-def _settle_mark(name: str, cells: dict[Any, dict[str, float]], separator: str | None) -> str:
-    """The mark for a column in a file where nothing shows which is used."""
-    for cell, found in cells.items():
-        # Where commas separate, or no comma is in sight, a point is the decimal mark.
-        doubt = separator == ";" or ("," in str(cell) and separator != ",")
-        if doubt and len(set(found.values())) == 2:
+def _default_mark(name: str, found: pd.DataFrame, rules: Rules) -> str:
+    """The point, unless the file's habits leave room for doubt."""
+    for cell, point, comma, _ in found[found.point != found.comma].itertuples():
+        if rules.separator == ";" or ("," in cell and rules.separator != ","):
             raise TableError(
-                f"{cell!r} in column {name!r} could mean {found['.']:g} or {found[',']:g}; "
-                'pass decimal="." for the first or decimal="," for the second.'
+                f"{cell!r} in column {name!r} could be read in two ways; "
+                f'pass decimal="." for {point:g} or decimal="," for {comma:g}.'
             )
     return "."
 
 
-def _tidy(column: pd.Series, markers: list[float]) -> pd.Series:
-    """Whole numbers become integers, so that a column's type does not depend on its file."""
-    if column.dtype.kind not in "if":
-        return column.infer_objects()
-    if markers:
-        column = column.mask(column.isin(markers))
+def _common_unit(name: str, found: pd.DataFrame) -> list[str]:
+    """The column's unit, if it has one. A bare amount shares a currency, but not a percent sign."""
+    units = found.unit[found.point != 0].replace(_SAME_CURRENCY).drop_duplicates()
+    if "%" not in units.to_numpy():
+        units = units[units != ""]
+    if len(units) > 1:
+        raise TableError(
+            f"Column {name!r} mixes units, as in {quoted(units.index[0])} and "
+            f"{quoted(units.index[1])}; convert them to one, or pass text=[{name!r}] to keep it as text."
+        )
+    return list(units)
+
+
+def _require_finite(column: pd.Series) -> None:
+    if (infinite := np.isinf(column.to_numpy())).any():
+        raise TableError(
+            f"Column {column.name!r} is infinite in {name_rows(column.index[infinite])}; "
+            'correct it, or pass missing=["inf", "-inf"] to read it as missing.'
+        )
+
+
+def _codes_in(column: pd.Series) -> list[float]:
+    """Values such as -999 that lie clearly apart from all the others."""
     values = column.to_numpy()
-    if column.dtype.kind == "i" or not values[0].is_integer():
-        return column
-    whole = (values == np.trunc(values)).all() and (np.abs(values) < 2**53).all()
-    return column.astype("int64") if whole else column
+    if (
+        np.fmin.reduce(values) not in NO_ANSWER_CODES
+        and np.fmax.reduce(values) not in NO_ANSWER_CODES
+    ):
+        return []
+    others = column[~column.isin(NO_ANSWER_CODES)].dropna()
+    if len(others) < 3:
+        return []
+    low, high = others.min(), others.max()
+    are_prices = (others.astype(int) % 10 == 9).mean() > 0.5
+    floor = 0 if low >= 0 else low - (high - low)
+    ceiling = np.inf if are_prices else high + 3 * max(high - low, abs(high) / 3)
+    return [
+        code for code in NO_ANSWER_CODES if not floor <= code <= max(ceiling, 0) and code in values
+    ]
+
+
+def _whole_if_possible(column: pd.Series) -> pd.Series:
+    """So that a column's type does not depend on its file."""
+    values = column.to_numpy()
+    whole = column.dtype.kind == "f" and values[0].is_integer() and (values % 1 == 0).all()
+    return column.astype("int64") if whole and np.abs(values).max() < 2**53 else column
+
+
+def _name_cells(cells: pd.Series) -> list[str]:
+    words = listed([quoted(cell) for cell in cells.unique()])
+    return [f"{words} in {name_rows(cells.index)} of {cells.name!r}"] if len(cells) else []

@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 from openpyxl.utils import column_index_from_string
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from course.tables.cells import is_number
-from course.tables.layout import HEAD_ROWS, Row, find_header
+from course.tables.cells import is_number, stripped
+from course.tables.header import HEAD_ROWS
 from course.tables.limits import MOST_BYTES, MOST_CELLS, TableError, require_modest_size
 
 CLEAR_LEAD = 3  # a sheet with this many times the numbers of any other is the one meant
@@ -21,30 +21,37 @@ def is_workbook(path: Path) -> bool:
         return file.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_sheet(
-    path: Path, sheet: str | None, header_row: int | None
-) -> tuple[Row | None, pd.DataFrame, dict[str, Any]]:
-    """The header, the rows below it indexed by their row numbers, and what was understood."""
+class Sheet:
+    def __init__(self, path: Path, name: str | None) -> None:
+        sheets = _open_sheets(path, name)
+        name = _main_sheet(sheets)
+        require_modest_size(sheets[name].total_height, sheets[name].total_width)
+        rows = sheets[name].to_python(skip_empty_area=False, preserve_errors=True)
+        rows = [[c.value if type(c) is CellError else c for c in row] for row in rows]
+        cells = pd.DataFrame(rows, range(1, len(rows) + 1), dtype=object)
+        self.cells = cells.mask(cells == "", None)
+        self.head = rows[:HEAD_ROWS]
+        self.facts = {"sheet": name}
+
+    def body(self, start: int, mark: str | None) -> pd.DataFrame:
+        """The rows below row `start`. Their numbers are stored as such, and need no mark."""
+        return stripped(self.cells.loc[start + 1 :].infer_objects()).dropna(how="all")
+
+
+def _open_sheets(path: Path, name: str | None) -> dict[str, Any]:
     try:
         _refuse_if_huge_inside(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            if sheet is not None and sheet not in book.sheet_names:
-                raise TableError(f"There is no sheet {sheet!r}; choose from {book.sheet_names}.")
+            if name is not None and name not in book.sheet_names:
+                raise TableError(f"There is no sheet {name!r}; choose from {book.sheet_names}.")
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            names = [sheet] if sheet else shown
-            sheets = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in names}
+            names = [name] if name else shown
+            return {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in names}
     except (CalamineError, zipfile.BadZipFile) as error:
         raise TableError(
             f"{path.name} cannot be opened as a workbook: it is damaged, has a password, "
             f"or is over the limit of {MOST_CELLS:,} cells."
         ) from error
-    sheet = _main_sheet(sheets)
-    require_modest_size(sheets[sheet].total_height, sheets[sheet].total_width)
-    rows = sheets[sheet].to_python(skip_empty_area=False, empty_as_none=True)
-    header, start = find_header(rows[:HEAD_ROWS], header_row)
-    body = pd.DataFrame(rows[start:], index=range(start + 1, len(rows) + 1))
-    body = body.mask(body == "").dropna(how="all")
-    return header, body, {"sheet": sheet, "header row": start if header else None}
 
 
 def _main_sheet(sheets: dict[str, Any]) -> str:

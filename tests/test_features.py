@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import course
+
+CHANCE = np.random.default_rng(10)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "decision"),
+    [
+        ("CustomerID", CHANCE.permutation(500)[:20], "an id"),
+        ("Invoice No.", [7, 7, 8, 9, 12] * 4, "an id"),
+        ("n", range(1, 21), "row numbers"),
+        ("customer", range(1001, 1021), "row numbers"),
+        ("Year", [2020, 2021] * 10, "dates"),
+        ("when", ["3 Feb 2020", "04.05.2021"] * 10, "dates"),
+        ("sex", [1, 2] * 10, "a category"),
+        ("one", [1] * 20, "constant"),
+        ("income", CHANCE.permutation(90_000)[:20], "used"),
+        ("age", range(18, 38), "used"),
+        ("student number", [7, 7, 8, 9, 12] * 4, "an id"),
+        ("column 1", CHANCE.permutation(500)[:20], "row numbers"),
+        *[
+            (name, [7, 30, 8, 9, 12] * 4, "used")
+            for name in ("Lines of code", "Phone calls", "Sales to date")
+        ],
+        *[
+            (name, CHANCE.integers(10**4, 10**9, 20), "left out: doubtful")
+            for name in ("account", "Postal", "mobile", "Bank account")
+        ],
+        ("region", [1, 2, 3, 2] * 5, "left out: doubtful"),
+        ("productType", [1, 2, 3, 4] * 5, "left out: doubtful"),
+        ("account balance", CHANCE.integers(10**4, 10**5, 20), "used"),
+        ("hours on mobile", [7, 30, 8, 9, 12] * 4, "used"),
+        ("pupils per class", [17, 30, 28, 19, 22] * 4, "used"),
+        ("rating", [1, 2, 3, 4, 5] * 4, "used"),
+        ("acid", CHANCE.permutation(500)[:20], "used"),
+        ("number of visits", CHANCE.permutation(500)[:20], "used"),
+        ("price index", CHANCE.permutation(500)[:20], "used"),
+        ("sales per year", CHANCE.permutation(90_000)[:20] + 2000, "used"),
+        ("member", [0, 1] * 10, "used"),
+    ],
+)
+def test_which_columns_are_measurements(name, values, decision):
+    _, report = course.choose_features(pd.DataFrame({name: values, "x": CHANCE.random(20)}))
+    assert decision in report.decision[name]
+
+
+@pytest.mark.parametrize(("wanted", "words"), [(["nope"], "no column"), (["name"], "hold numbers")])
+def test_unusable_features_are_named(wanted, words):
+    with pytest.raises(course.TableError, match=words):
+        course.choose_features(pd.DataFrame({"name": ["a", "b"], "x": [1.5, 2]}), wanted)
+
+
+def test_one_row_is_refused_for_being_one_row():
+    with pytest.raises(course.TableError, match="fewer than two rows"):
+        course.choose_features(pd.DataFrame({"x": [1.5], "y": [2]}))
+
+
+def test_wanted_overrules_a_doubt():
+    table = pd.DataFrame({"Region": [1, 2, 3] * 4, "x": CHANCE.random(12)})
+    assert list(course.choose_features(table)[0]) == ["x"]
+    assert list(course.choose_features(table, ["region"])[0]) == ["Region"]
+
+
+def test_there_must_be_as_many_different_rows_as_clusters():
+    with pytest.raises(course.TableError, match="only 2 different rows"):
+        course.require_distinct_rows(np.array([[1.0], [1.0], [2.0]]), 3)
