@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from course import TableError, inspect_table, read_table
 
-
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 

@@ -126,6 +126,7 @@ def test_a_workbook_keeps_its_stored_values(tmp_path):
         ("a,b,remark / 1,2 / 4,5 / 6,7,late / 3,1", "a,b,remark", [2, 3, 4, 5]),
         ("a,b, / 1,2, / 4,5,late / 6,7,", "a,b,column 3", [2, 3, 4]),
         ("a,b / 1,2", "a,b", [2]),
+        (',"two\nlines",b / p,1,5 / q,7,3', "column 1,two lines,b", [2, 3]),
         pytest.param(f"a,b / {'x' * 140_000},2 / y,3", "a,b", [2, 3], id="a long cell"),
     ],
 )
@@ -159,6 +160,7 @@ def test_rows_that_are_not_data_are_named(read, text, left_out):
         ("city;area;people; / A;1,5;20; / B; The;2,5;30 / C;3,5;9; / D;1,5;7;", "row 3 seem"),
         ("city;area;people; / A;1,5;20; / B; The;2,5;30 / C; La;3,5;9", "rows 3 to 4 seem"),
         ("name,10,25,50 / A,1,5,2 / B,7,3,4 / C,2,2,9", "header_row=1"),
+        ("Ann,2000,1900 / Bo,2500,1700 / Cy,1200,2900", "header_row=0"),
         ("p,x / $100,1 / €100,2 / ¥10000,3", "mixes units.*text="),
         ("p,x / 12%,1 / 0.15,2 / 20%,3", "mixes units.*text="),
         ('a,b / 1,2 / "x,3 / y,4 / "z",5', "Row 3 has a quotation mark"),
@@ -171,6 +173,7 @@ def test_doubt_is_refused_with_its_cause(read, text, words):
 
 def test_a_column_of_mixed_units_can_stay_text(read):
     assert read("p,x / $1,1 / €1,2", text=["p"]).table.p.tolist() == ["$1", "€1"]
+    assert read("p,x / 1.10,1 / 2,2", text="p").table.p.tolist() == ["1.10", "2"]
 
 
 @pytest.mark.parametrize(
@@ -198,9 +201,16 @@ def test_one_padded_number_does_not_make_a_code(read):
     assert table.x.tolist() == [12, 5, 30, 44] and table.zip[1] == "01234"
 
 
-@pytest.mark.parametrize("name", ["Größe", "avaliação"])
-def test_a_few_accents_are_never_taken_for_chinese(read, name):
-    text = f"{name},x / 1,2 / 3,5"
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Größe", "cp1252"), ("avaliação", "cp1252"), ("人均收入", "gbk")]
+)
+@pytest.mark.parametrize("rows", [2, 3000])
+def test_special_letters_only_in_the_header(read, name, encoding, rows):
+    assert list(read(f"{name},x" + " / 1.5,2" * rows, encoding).table) == [name, "x"]
+
+
+def test_an_encoding_in_doubt_is_asked_for(read):
+    text = "Größe" + ",1.5" * 200 + " / b" + ",2.5" * 200
     with pytest.raises(TableError, match="encoding="):
         read(text, "cp1252")
-    assert list(read(text, "cp1252", encoding="cp1252").table) == [name, "x"]
+    assert read(text, "cp1252", encoding="cp1252").table.iloc[0, 0] == "Größe"

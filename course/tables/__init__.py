@@ -20,7 +20,7 @@ from course.tables.columns import Rules, convert_columns
 from course.tables.delimited import TextFile
 from course.tables.header import Header, column_names, find_header
 from course.tables.limits import MOST_BYTES, TableError
-from course.tables.notes import rows_note
+from course.tables.notes import left_out, rows_note
 from course.tables.sheets import Sheet, is_workbook
 
 
@@ -85,6 +85,10 @@ def inspect_table(
     places = [p for p in body if any(header.names[p : p + 1]) or body[p].notna().any()]
     names, name_notes = column_names(header, places)
     body = body[places].set_axis(names, axis=1)
+    for name in _as_list(text):
+        if name not in names:
+            raise TableError(f"There is no column {name!r}; correct it in text=.")
+        body[name] = source.cells.get(places[names.index(name)], "")
     markers = {str(marker).strip().lower() for marker in _as_list(missing)}
     rules = Rules(decimal, mark, separator, markers, _as_list(real), _as_list(text))
     table, cell_notes = convert_columns(body, rules)
@@ -93,7 +97,7 @@ def inspect_table(
     totals, doubtful = rows.total_rows(body, table)
     if totals:  # they may have swayed how the columns were read
         table, cell_notes = convert_columns(body.drop(totals), rules)
-    row_notes += rows_note("Left out, as totals or averages", totals)
+    row_notes += left_out("as totals or averages", totals)
     row_notes += rows_note("Kept as data, but check for totals", doubtful)
 
     facts = {
@@ -133,7 +137,7 @@ def _rows_of_data(
         "a repeated header": rows.repeated_headers(body, header),
         "remarks": rows.remark_rows(body),
     }
-    notes = [note for role, at in roles.items() for note in rows_note(f"Left out, as {role}", at)]
+    notes = [note for role, at in roles.items() for note in left_out(f"as {role}", at)]
     if notes:
         body = body.drop([number for numbers in roles.values() for number in numbers])
     if body.empty:

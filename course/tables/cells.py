@@ -37,6 +37,7 @@ _PARTS = re.compile(
 )
 _WHOLE = r"\d*|[1-9]\d{0,2}(?:(?:,\d\d)*(?=,))?(?:[, '’]\d{3})+"  # also India's 12,34,567
 _WITH_POINT = re.compile(rf"[-+]?(?:(?:{_WHOLE})(?:\.\d*)?(?:e[-+]?\d+)?|inf|infinity)")
+_PLAIN = re.compile(r"-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _UNGROUP = str.maketrans("", "", ", '’")
 
@@ -52,6 +53,8 @@ class Number(NamedTuple):
 def as_number(cell: Any) -> Number:
     if not isinstance(cell, str):
         return Number(cell, cell) if type(cell) in (int, float) else Number()
+    if _PLAIN.fullmatch(cell):  # most cells, so worth a short cut
+        return Number(float(cell), nan if "." in cell else float(cell))
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
@@ -105,6 +108,8 @@ def stripped(body: pd.DataFrame) -> pd.DataFrame:
     """Without spaces around its text, and with blank cells missing."""
     body = body.copy(deep=False)
     for place in body.select_dtypes(["object", "string"]):
-        cells = [cell.strip() or None if type(cell) is str else cell for cell in body[place]]
+        cells = [
+            cell.strip() or None if type(cell) is str else cell for cell in body[place].to_numpy()
+        ]
         body[place] = pd.Series(cells, body.index, object)
     return body

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from course.tables.cells import EMPTY, SYMBOL, Number, as_number, decimal_mark, is_missing
+from course.tables.cells import EMPTY, MISSING, SYMBOL, Number, as_number, decimal_mark, is_missing
 from course.tables.limits import TableError
 from course.tables.notes import listed, name_rows, quoted
 
@@ -30,18 +30,19 @@ class Rules:
 
 def convert_columns(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, list[str]]:
     """The table with its numbers as numbers, and notes on the cells that this changed."""
-    spellings = {name: _spellings(cells, rules) for name, cells in body.items()}
+    texts = [name for name in body if body[name].dtype.kind == "O" and name not in rules.text]
+    spellings = {n: found for n in texts if (found := _spellings(body[n], rules)) is not None}
     marks = {name: decimal_mark(found.to_numpy()) for name, found in spellings.items()}
     file_mark = rules.usual_mark or next(filter(None, marks.values()), None)
     markers = [as_number(marker).point for marker in rules.missing]
     columns, units, lost, coded = {}, [], [], []
     for name, cells in body.items():
-        column, found = cells, spellings[name]
-        if len(found):
+        column = cells
+        if (found := spellings.get(name)) is not None:
             mark = rules.decimal or marks[name] or file_mark or _default_mark(name, found, rules)
             column = cells.map(found["point" if mark == "." else "comma"]).astype(float)
             units += [f"{unit!r} in {name!r}" for unit in _common_unit(name, found)]
-        if column.dtype.kind in "if" and name not in rules.text:
+        if column.dtype.kind in "if":
             column = column.mask(column.isin(markers)) if markers else column
             if column is not cells:
                 lost += _name_cells(cells[column.isna() & cells.notna() & ~cells.isin(EMPTY)])
@@ -50,7 +51,7 @@ def convert_columns(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, lis
                 coded += _name_cells(column[column.isin(codes)])
                 column = column.mask(column.isin(codes))
             column = _whole_if_possible(column)
-        columns[name] = column.infer_objects()
+        columns[name] = column.infer_objects() if column.dtype.kind == "O" else column
     notes = {
         "Read as missing: {}.": lost,
         "Taken as codes for a missing value: {}; if one is a true value, list it in real=.": coded,
@@ -60,15 +61,15 @@ def convert_columns(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, lis
     return table, [note.format("; ".join(parts)) for note, parts in notes.items() if parts]
 
 
-def _spellings(cells: pd.Series, rules: Rules) -> pd.DataFrame:
-    """The different numbers in a column of text, or none if it is not a column of numbers."""
-    none = pd.DataFrame(columns=Number._fields)
-    if cells.dtype.kind != "O" or cells.name in rules.text:
-        return none
+def _spellings(cells: pd.Series, rules: Rules) -> pd.DataFrame | None:
+    """The different numbers in a column of text, or None if it is not a column of numbers."""
+    cells = cells.dropna()
+    glance = [str(cell) for cell in cells.iloc[:: len(cells) // 500 + 1] if not is_missing(cell)]
+    if len(glance) > 400 and not rules.missing and all(as_number(c) == Number() for c in glance):
+        return None
     counts = cells.value_counts(sort=False)
-    counts = counts[
-        [not is_missing(c) and str(c).lower() not in rules.missing for c in counts.index]
-    ]
+    absent = MISSING | set(rules.missing)
+    counts = counts[[str(cell).lower() not in absent for cell in counts.index]]
     found = pd.DataFrame(map(as_number, counts.index), counts.index, Number._fields)
     found = found.dropna(subset=["point", "comma"], how="all")
     if len(found) < len(counts) or found.unit.nunique() > 1:  # so "5k" is a word, not a unit
@@ -76,8 +77,8 @@ def _spellings(cells: pd.Series, rules: Rules) -> pd.DataFrame:
             found.unit.isin([u for u in set(found.unit) if re.fullmatch(f"{SYMBOL}|", u)])
         ]
     if found.empty or 2 * counts[counts.index.isin(found.index)].sum() < counts.sum():
-        return none
-    return none if _are_codes([str(cell) for cell in found.index]) else found
+        return None
+    return None if _are_codes([str(cell) for cell in found.index]) else found
 
 
 def _are_codes(texts: list[str]) -> bool:
@@ -89,7 +90,7 @@ def _are_codes(texts: list[str]) -> bool:
 
 def _default_mark(name: str, found: pd.DataFrame, rules: Rules) -> str:
     """The point, unless the file's habits leave room for doubt."""
-    for cell, point, comma, _ in found[found.point != found.comma].itertuples():
+    for cell, point, comma, _ in found[found.point != found.comma].dropna().itertuples():
         if rules.separator == ";" or ("," in cell and rules.separator != ","):
             raise TableError(
                 f"{cell!r} in column {name!r} could be read in two ways; "
@@ -106,7 +107,8 @@ def _common_unit(name: str, found: pd.DataFrame) -> list[str]:
     if len(units) > 1:
         raise TableError(
             f"Column {name!r} mixes units, as in {quoted(units.index[0])} and "
-            f"{quoted(units.index[1])}; convert them to one, or pass text=[{name!r}] to keep it as text."
+            f"{quoted(units.index[1])}; convert them to one, "
+            f"or pass text=[{name!r}] to keep it as text."
         )
     return list(units)
 

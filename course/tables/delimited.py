@@ -25,11 +25,14 @@ class TextFile:
         raw = path.read_bytes()
         encoding = encoding or dialect.find_encoding(raw)
         self.data = dialect.as_utf8(raw, encoding)
+        if b"\0" in self.data:
+            raise TableError(f"{path.name} is not plain text; save it as CSV, or pass encoding=.")
         if re.match(rb"\s*<(!doctype|html|table|\?xml)", self.data, re.IGNORECASE):
             raise TableError(f"{path.name} is a web page or XML inside; save it as CSV or .xlsx.")
         self.separator = separator or dialect.find_separator(self.data)
         if self.separator not in dialect.SEPARATORS and not re.fullmatch("[ !#-~]", self.separator):
             raise TableError('The separator must be one plain character, "tabs" or "spaces".')
+        self.data = dialect.unmerged(self.data, self.separator)
         self.path = path if self.data == raw else None  # pandas reads a path on several cores
         self.facts = {"encoding": encoding, "separator": self.separator}
         self.head = list(islice(dialect.records(self.data, self.separator), HEAD_ROWS))
@@ -84,18 +87,21 @@ class TextFile:
 
     def _quick_body(self, start: int, mark: str | None) -> pd.DataFrame | None:
         """Let pandas read the numbers, which is ten times quicker, unless the file is irregular."""
-        odd = b"\0" in self.data or re.search(b"\r[^\n]", self.data[:100_000])
+        options = dialect.csv_options(self.data, self.separator)
+        path, below = self.path, b""
+        if not path or re.search(b'"|\r[^\n]', self.data[:100_000]):  # pandas may skip amiss
+            lines = io.TextIOWrapper(io.BytesIO(self.data), "utf-8")
+            list(islice(csv.reader(lines, **options), start))
+            path, below = None, lines.read().encode()
         sample = [row for row in self.head[start:] if filled(row)][:SAMPLE_ROWS]
-        if odd or len(self.separator) > 1 or dialect.has_padded_quotes(self.data, self.separator):
-            return None
         columns = range(max(map(len, self.head[max(start - 1, 0) :]), default=0))
 
         def parse(numeric: list[int], wanted: list[int] | None = None) -> pd.DataFrame:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 return pd.read_csv(
-                    self.path or io.BytesIO(self.data),
-                    sep=self.separator,
-                    skiprows=start,
+                    path or io.BytesIO(below),
+                    **options,
+                    skiprows=start if path else 0,
                     names=columns,
                     usecols=wanted,
                     dtype={column: object for column in set(columns) - set(numeric)},
@@ -117,9 +123,9 @@ class TextFile:
 
     def _needed_as_text(self, body: pd.DataFrame) -> list[int]:
         """Columns that turned out to hold words, or may be codes that lost zeros or digits."""
-        words = [column for column in body if body[column].dtype.kind not in "if"]
-        top = body.head(HEAD_ROWS).drop(columns=words)
-        whole = list(top.columns[~(top % 1 > 0).any()])
+        words = [name for name, column in body.items() if column.dtype.kind not in "if"]
+        tops = {c: body[c].to_numpy()[:HEAD_ROWS] for c in body if c not in words}
+        whole = [column for column, top in tops.items() if not (top > np.floor(top)).any()]
         if whole and not _LEADING_ZERO.search(self.data):
             whole = [column for column in whole if body[column].max() >= 10**8]
         return words + whole

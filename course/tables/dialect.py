@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import chardet
 
@@ -20,10 +21,10 @@ csv.field_size_limit(MOST_BYTES)
 
 
 def find_encoding(raw: bytes) -> str:
-    telling = 10_000 if raw.isascii() else len(raw)  # one accent in the last row counts too
-    best, *rivals = chardet.detect_all(
-        raw, ignore_threshold=True, max_bytes=telling, include_encodings=ENCODINGS
-    )
+    sample = raw[:10_000]
+    if not raw.isascii() and b"\0" not in sample:  # rows of plain numbers only drown the evidence
+        sample = b"\n".join(line for line in raw.splitlines() if not line.isascii())
+    best, *rivals = chardet.detect_all(sample, ignore_threshold=True, include_encodings=ENCODINGS)
     if best["encoding"] is None:
         raise TableError("The file is neither text nor a workbook; save it as CSV or .xlsx.")
     if rivals and best["encoding"] == "GB18030" and best["confidence"] < SURE_OF_CHINESE:
@@ -43,19 +44,25 @@ def as_utf8(raw: bytes, encoding: str) -> bytes:
         raise TableError(f"The file is not {encoding} text; pass another encoding=.") from error
 
 
-def records(data: bytes, separator: str, strict: bool = False) -> Iterator[list[str]]:
-    lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+def unmerged(data: bytes, separator: str) -> bytes:
+    """The text with one separator for each run of "tabs", and only spaces between "spaces"."""
     if separator == "spaces":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    elif separator == "tabs":
-        lines = (re.sub("\t+", "\t", line.strip()) + "\n" for line in lines)
+        return b"\n".join(line.replace(b"\t", b" ").strip() for line in data.splitlines())
+    if separator == "tabs":
+        return b"\n".join(re.sub(b"\t+", b"\t", line.strip()) for line in data.splitlines())
+    return data
+
+
+def csv_options(data: bytes, separator: str) -> dict[str, Any]:
+    """For both the csv module and pandas. Spaces before a cell count, unless they hide a quote."""
     delimiter = SEPARATORS.get(separator, separator)
-    padded = delimiter == " " or has_padded_quotes(data, delimiter)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=padded, strict=strict)
+    hidden = re.search(re.escape(delimiter.encode()) + rb' +"\w', data[:100_000])
+    return {"delimiter": delimiter, "skipinitialspace": delimiter == " " or bool(hidden)}
 
 
-def has_padded_quotes(data: bytes, delimiter: str) -> bool:
-    return re.search(re.escape(delimiter.encode()) + rb' +"\w', data[:100_000]) is not None
+def records(data: bytes, separator: str, strict: bool = False) -> Iterator[list[str]]:
+    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+    return csv.reader(lines, strict=strict, **csv_options(data, separator))
 
 
 def find_separator(data: bytes) -> str:
@@ -66,7 +73,7 @@ def find_separator(data: bytes) -> str:
 
 def _plausibility(top: bytes, separator: str) -> float:
     """The right separator gives rows of one length, numbers, and no separators left in cells."""
-    rows = [row for row in records(top, separator) if any(row)]
+    rows = [row for row in records(unmerged(top, separator), separator) if any(row)]
     if not rows:
         return 0
     cells = [cell for row in [rows[0], *rows[1:][-SAMPLE_ROWS:]] for cell in row if cell]

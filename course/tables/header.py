@@ -18,7 +18,7 @@ from course.tables.cells import (
     numeric_columns,
 )
 from course.tables.limits import TableError
-from course.tables.notes import listed, rows_note
+from course.tables.notes import left_out, listed
 
 HEAD_ROWS = 200  # how many rows are studied to learn the layout
 _PERIOD = re.compile(r"(18|19|20)\d\d((0[1-9]|1[012])([0-3]\d)?)?")  # 2024, 202401, 20240131
@@ -55,7 +55,7 @@ def find_header(head: Sequence[Row], header_row: int | None, separator: str | No
         names = ["", *names]  # R gives its row names no heading
         notes = [f"Row {number} is one name short, so the first column is taken to have none."]
     above = [n for n in rows if n <= start and n != number]
-    return Header(names, start, rows_note("Left out, above the table", above) + notes)
+    return Header(names, start, left_out("above the table", above) + notes)
 
 
 def column_names(header: Header, places: list[int]) -> tuple[list[str], list[str]]:
@@ -94,14 +94,13 @@ def _header_number(rows: dict[int, Row]) -> int:
         cells = [row[c] for c in numeric if c < len(row) and not is_missing(row[c])]
         words = [cell for cell in cells if not is_number(cell)]
         width = len(filled(row))
-        if width == 1 < typical and filled(row[:1]) or width == 1 < typical - 1:
+        if width == 1 and typical > (1 if filled(row[:1]) else 2):  # a title
             continue
         if 2 * len(words) > len(cells) or not numeric:
             candidates.append(number)
         elif width >= typical and (number + 1 in rows or candidates):  # else a title with a year
-            if all(len(filled(rows[other])) < width - 1 for other in candidates) and (
-                _numbers_are_names(number, rows, numeric)
-            ):
+            named_above = any(len(filled(rows[other])) >= width - 1 for other in candidates)
+            if not named_above and _numbers_are_names(number, rows, numeric):
                 return number
             break
 
@@ -130,19 +129,27 @@ def _numbers_are_names(number: int, rows: dict[int, Row], numeric: list[int]) ->
     names = [_as_name(row[place]) for place in places]
     texts = [_as_name(cell) for cells in below for cell in cells]
     steps = np.diff(_values(names)).round(9)
-    even = len(set(steps)) == 1 and steps[0] > 0 and all(map(str.isdecimal, names))
-    if all(map(_PERIOD.fullmatch, names)):
-        return not all(map(_PERIOD.fullmatch, texts)) or even and len(names) > 2
-    if even and (len(names) > 2 or names[0] == "0") and not all(map(str.isdecimal, texts)):
-        return True
-    if even and len(names) > 2 and names[:2] == (["1", "2"] if places[0] else ["0", "1"]):
-        return True
     in_order = len(steps) > 0 and ((steps > 0).all() or (steps < 0).all())
-    unlike = [
-        len(values) > 2 and abs(own - np.median(values)) > 1.5 * np.ptp(values)
+    even = in_order and len(set(steps)) == 1 and all(map(str.isdecimal, names))
+    unlike = sum(
+        abs(own - np.median(values)) > 1.5 * np.ptp(values)
         for own, values in zip(_values(names), map(_values, below), strict=True)
-    ]
-    if in_order and 2 * sum(unlike) > len(steps) - 1 or len(steps) > 1 and even:
+    )
+    periods = all(map(_PERIOD.fullmatch, names)) and not all(map(_PERIOD.fullmatch, texts))
+    if periods and (unlike or in_order and abs(steps).min() <= 10):
+        return True
+    counts_columns = names[:2] == (["1", "2"] if places[0] else ["0", "1"])
+    decimals_below = not all(map(str.isdecimal, texts))
+    if (
+        even
+        and len(names) > 2
+        and (counts_columns or decimals_below or _PERIOD.fullmatch(names[0]))
+    ):
+        return True
+    if names == ["0", "1"] and decimals_below:  # what pandas writes for columns without names
+        return True
+    stands_out = in_order and len(texts) > 4 and 2 * unlike >= len(steps)
+    if periods or stands_out or even and len(names) > 2:
         raise TableError(
             f"Row {number} could hold names or values; pass header_row={number} if they are names, "
             "or header_row=0 if the file has no header."
@@ -151,7 +158,8 @@ def _numbers_are_names(number: int, rows: dict[int, Row], numeric: list[int]) ->
 
 
 def _values(cells: Row) -> list[float]:
-    return [float(np.fmin(*as_number(cell)[:2])) for cell in cells]
+    values = [np.fmin(number.point, number.comma) for number in map(as_number, cells)]
+    return np.clip(values, -1e99, 1e99).tolist()  # an infinity is refused later, by name
 
 
 def _as_name(cell: Any) -> str:

@@ -15,14 +15,16 @@ _UNIT = re.compile(
     r"|units?|-|h|min|sec|days?|years?|yrs?|in|ft|lbs?|oz|t|ha|pcs|ppm|bar|mph|rpm|kcal|mmhg",
     re.IGNORECASE,
 )
-_REMARK = re.compile(r"^[#*]|:( |$)")
-_SUM = r"(sub-?)?totals?|totale|totaal|sum|(zwischen)?summe|(ins)?gesamt|合计|总计|小计"
-_AVERAGE = r"average|avg|mean|median|mittelwert|durchschnitt|moyenne|平均"
-_TOTAL = re.compile(rf"\b({_SUM}|{_AVERAGE})\b|^(all|overall)$", re.IGNORECASE)
+_REMARK = re.compile(r"^[#*]|:( |$)|^\W+$")
+_SUMS = ["total", "totals", "totale", "totaal", "subtotal", "sum", "summe", "zwischensumme"]
+_SUMS += ["gesamt", "insgesamt", "合计", "总计", "小计"]
+_AVERAGES = ["average", "avg", "mean", "median", "mittelwert", "durchschnitt", "moyenne", "平均"]
+_ALL = ["all", "overall"]
+_TOTAL = re.compile(rf"\b(?:{'|'.join(_SUMS + _AVERAGES)})\b|^(?:{'|'.join(_ALL)})$", re.IGNORECASE)
 
 
 def _cells(body: pd.DataFrame) -> list[Row]:
-    return body.astype(object).where(body.notna(), None).to_numpy().tolist()
+    return np.where(body.isna(), np.array(None), body.to_numpy(object)).tolist()
 
 
 def units_rows(body: pd.DataFrame) -> list[int]:
@@ -36,7 +38,8 @@ def units_rows(body: pd.DataFrame) -> list[int]:
 
 def repeated_headers(body: pd.DataFrame, header: Header) -> list[int]:
     for place, name in zip(body, header.names, strict=False):
-        body = body[body[place] == name] if name else body
+        if name and len(body):
+            body = body[body[place] == name]
     return list(body.index) if header.names else []
 
 
@@ -92,10 +95,13 @@ def total_rows(body: pd.DataFrame, table: pd.DataFrame) -> tuple[list[int], list
 
 def _total_labels(body: pd.DataFrame) -> dict[int, str]:
     """Labels such as "North Total" in the first columns, by the place of their row."""
-    labels = {}
+    labels: dict[int, str] = {}
     for _, column in body.iloc[:, :3].select_dtypes(exclude="number").items():
-        found = [cell for cell in column.unique() if _TOTAL.search(str(cell))]
-        places = np.flatnonzero(column.isin(found))
+        # One plain search of all the text is far quicker than the exact one in each cell.
+        text = " ".join(map(str, column.to_numpy())).lower()
+        if not any(word in text for word in _SUMS + _AVERAGES + _ALL):
+            continue
+        places = np.flatnonzero(column.astype(str).str.contains(_TOTAL, na=False))
         if 2 * len(places) <= len(column):  # else it is a description, such as "Population, total"
             labels |= {int(place): column.iloc[place] for place in places}
     return labels
@@ -104,7 +110,7 @@ def _total_labels(body: pd.DataFrame) -> dict[int, str]:
 def _sums_up(row: np.ndarray, group: np.ndarray, label: str) -> bool:
     if len(group) < 2 or not label:
         return len(group) > 0 and np.allclose(row, np.nansum(group, axis=0))
-    if re.search(_AVERAGE, label, re.IGNORECASE):
+    if any(word in label.lower() for word in _AVERAGES):
         summary = pd.DataFrame(group).agg(["mean", "median"])
         return np.isclose(row, summary, rtol=0.02, atol=0.05).any(axis=0).mean() > 0.5
     # One column is enough, since rates do not add up. The parts may have been rounded.
