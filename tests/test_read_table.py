@@ -1,5 +1,6 @@
 import csv
 import io
+import warnings
 import zipfile
 
 import numpy as np
@@ -12,7 +13,17 @@ from hypothesis import strategies as st
 
 from course import TableError, inspect_table, read_table
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def read_noting(path, *expected, **options):
+    """The table, once it is shown to warn of these things and of nothing else."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        table = read_table(path, **options)
+    notes = [str(warning.message) for warning in caught]
+    assert all(any(words in note for note in notes) for words in expected), notes
+    assert all(any(words in note for words in expected) for note in notes), notes
+    return table
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +82,9 @@ def test_any_text_form_reads_back_the_same(
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator=line_end)
     writer.writerows([*top, list(table), *rows[:2], *gap, *rows[2:], *gap])
-    assert_same(read_table(save(text.getvalue().encode(encoding))), table)
+    notes = ["above the table"] * any(top) + ["without its unit"] * (symbols != "{}")
+    notes += [f"missing: {missing!r}"] * (missing in ("#N/A", "-", "?"))
+    assert_same(read_noting(save(text.getvalue().encode(encoding)), *notes), table)
 
 
 @given(st.integers(0, 10**6), st.sampled_from([" ", "\t"]), st.booleans())
@@ -85,7 +98,7 @@ def test_columns_parted_by_runs_of_whitespace(save, seed, space, header):
     assert read_table(save(text)).to_numpy().tolist() == values.tolist()
 
 
-@settings(max_examples=15)
+@settings(max_examples=15, deadline=None)
 @given(st.integers(0, 10**6), st.sampled_from([".xlsx", ".xls", ".ods"]), st.integers(0, 3))
 def test_any_workbook_reads_back_the_same(save, seed, suffix, top):
     table, path = sample_table(seed), save("", "book" + suffix)
@@ -107,7 +120,7 @@ def test_any_workbook_reads_back_the_same(save, seed, suffix, top):
         with pd.ExcelWriter(path) as writer:
             for name, cells in sheets.items():
                 pd.DataFrame(cells).to_excel(writer, sheet_name=name, header=False, index=False)
-    assert_same(read_table(path), table)
+    assert_same(read_noting(path, *["above the table: row 1."] * bool(top)), table)
 
 
 @pytest.mark.parametrize(
@@ -115,13 +128,11 @@ def test_any_workbook_reads_back_the_same(save, seed, suffix, top):
     [
         ("1,2\n3,5\n", {"column 1": [1, 3], "column 2": [2, 5]}),
         ("x\n1,5\n\n2,25\n3,5\n", {"x": [1.5, 2.25, 3.5]}),
-        (",a,a,a (2)\n1,2,3,4\n", {"column 1": [1], "a": [2], "a (3)": [3], "a (2)": [4]}),
         (
             "land,1990,1991,\nNA,5,6,\nNL,7,8,\n",
             {"land": ["NA", "NL"], "1990": [5, 7], "1991": [6, 8]},
         ),
         ("a,b\n1,2,\n3,4,\n", {"a": [1, 3], "b": [2, 4]}),
-        ("a,b\n12 kg,１\n3.5 kg,2\n", {"a": [12, 3.5], "b": [1, 2]}),
         ("a,b\n12 kg,1\n3 lb,2\n", {"a": ["12 kg", "3 lb"], "b": [1, 2]}),
         (
             "land,2000,2010,2015\nA,1.5,2,3\n",
@@ -130,25 +141,74 @@ def test_any_workbook_reads_back_the_same(save, seed, suffix, top):
         ("land,2020\nA,15\nB,7\n", {"land": ["A", "B"], "2020": [15, 7]}),
         ("who,1,2,3\nA,5,3,4\n", {"who": ["A"], "1": [5], "2": [3], "3": [4]}),
         ("0,1\n1.5,2\n2.5,7\n", {"0": [1.5, 2.5], "1": [2, 7]}),
-        ("Sales,2024\n\nshop,n\nA,1\nB,5\nC,2\n", {"shop": ["A", "B", "C"], "n": [1, 5, 2]}),
-        ("By:,Ann\nx,y\n1,2\n5,7\n3,4\n", {"x": [1, 5, 3], "y": [2, 7, 4]}),
-        ("My class\nheight\n175\n182\n164\n", {"height": [175, 182, 164]}),
         ("a;b\nx;12,-\ny;15,50\n", {"a": ["x", "y"], "b": [12, 15.5]}),
-        ('"a" "b"\n"p" 1.5 2\n"q" 2.5 7\n', {"column 1": ["p", "q"], "a": [1.5, 2.5], "b": [2, 7]}),
         ("# x y\n1.5 2\n3.5 4\n", {"x": [1.5, 3.5], "y": [2, 4]}),
         (
             "tel,x\n+4917612345,1\n+4415112345,5\n",
             {"tel": ["+4917612345", "+4415112345"], "x": [1, 5]},
         ),
-        ("sep=;\na;b\n1;2\n3;4\n", {"a": [1, 3], "b": [2, 4]}),
         ('a,b\n"x\ny",2\nz,(3)\nw,−4\n', {"a": ["x\ny", "z", "w"], "b": [2, -3, -4]}),
         ("a;b\n1.234;0,5\n2.000;1\n", {"a": [1234, 2000], "b": [0.5, 1]}),
-        ("a\tb\n$1,234\t1\n$60\t2\n", {"a": [1234, 60], "b": [1, 2]}),
         ("a,b\n12345678901234567891,1\n2,2\n", {"a": ["12345678901234567891", "2"], "b": [1, 2]}),
     ],
 )
-def test_particular_layouts(save, text, expected):
+def test_clean_layouts_give_no_warning(save, text, expected):
     assert read_table(save(text)).to_dict("list") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "note"),
+    [
+        (
+            ",a,a,a (2)\n1,2,3,4\n",
+            {"column 1": [1], "a": [2], "a (3)": [3], "a (2)": [4]},
+            "named 'column 1', 'a (3)'",
+        ),
+        ("a,b\n12 kg,１\n3.5 kg,2\n", {"a": [12, 3.5], "b": [1, 2]}, "unit 'kg'"),
+        (
+            "Sales,2024\n\nshop,n\nA,1\nB,5\nC,2\n",
+            {"shop": ["A", "B", "C"], "n": [1, 5, 2]},
+            "above the table: row 1.",
+        ),
+        (
+            "By:,Ann\nx,y\n1,2\n5,7\n3,4\n",
+            {"x": [1, 5, 3], "y": [2, 7, 4]},
+            "above the table: row 1.",
+        ),
+        (
+            "My class\nheight\n175\n182\n164\n",
+            {"height": [175, 182, 164]},
+            "above the table: row 1.",
+        ),
+        ("sep=;\na;b\n1;2\n3;4\n", {"a": [1, 3], "b": [2, 4]}, "above the table: row 1."),
+        ("a\tb\n$1,234\t1\n$60\t2\n", {"a": [1234, 60], "b": [1, 2]}, "unit '$'"),
+        (
+            '"a" "b"\n"p" 1.5 2\n"q" 2.5 7\n',
+            {"column 1": ["p", "q"], "a": [1.5, 2.5], "b": [2, 7]},
+            "column",
+        ),
+    ],
+)
+def test_layouts_that_need_a_note(save, text, expected, note):
+    assert read_noting(save(text), note).to_dict("list") == expected
+
+
+def test_reading_leaves_the_csv_module_as_it_was(save):
+    read_table(save(f"a,b\n{'x' * 140_000},2\n"))
+    assert csv.field_size_limit() == 131_072
+
+
+@pytest.mark.parametrize(
+    "cell", ["", " 7 ", "NA", "nan", "True", "12E3", "007", "+4917612345", "1.234.567", "9" * 17]
+)
+@pytest.mark.parametrize("others", ["1.234", "12", "word"])
+def test_the_shortcut_changes_nothing(save, monkeypatch, cell, others):
+    path = save(f"Title\n\nx,y\n{cell},1.125\n{others},2\n,\n{others},3\n")
+    quick = inspect_table(path)
+    monkeypatch.setattr("course.tables.grids.regular_body", lambda *_: None)
+    plain = inspect_table(path)
+    pd.testing.assert_frame_equal(quick.table, plain.table)
+    assert (quick.notes, list(quick.row_numbers)) == (plain.notes, list(plain.row_numbers))
 
 
 def test_what_first_appears_far_down_still_counts(save):
@@ -237,8 +297,10 @@ def test_each_fault_gets_its_sentence(save, content, words):
 
 def test_options_settle_doubts(save):
     path = save("a;b\n1,234;-999\n2,000;inf\n3,000;7\n")
-    assert read_table(path, decimal=",", missing=[-999, "inf"]).sum().tolist() == [6.234, 7]
-    assert read_table(path, decimal=".", missing="inf").a.tolist() == [1234, 2000, 3000]
+    table = read_noting(path, "'-999', 'inf' in rows 2 to 3", decimal=",", missing=[-999, "inf"])
+    assert table.sum().tolist() == [6.234, 7]
+    table = read_noting(path, "'inf' in row 3", decimal=".", missing="inf")
+    assert table.a.tolist() == [1234, 2000, 3000]
     assert list(read_table(save("5,7\n1,2\n"), header_row=1)) == ["5", "7"]
 
 
@@ -261,7 +323,7 @@ def test_missing_and_oversized_files_are_refused(save, tmp_path, monkeypatch):
         read_table(tmp_path / "far.xlsx")
 
     monkeypatch.setattr("course.tables.MOST_BYTES", 10_000)
-    monkeypatch.setattr("course.tables.sheets.MOST_BYTES", 10_000)
+    monkeypatch.setattr("course.tables.grids.MOST_BYTES", 10_000)
     with pytest.raises(TableError, match="over the limit"):
         read_table(save("1,2\n" * 5000))
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:

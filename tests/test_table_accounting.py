@@ -125,6 +125,7 @@ def test_a_workbook_keeps_its_stored_values(tmp_path):
         ("a,b,c / 1,2,3 / 4,5 / 6,7,8", "a,b,c", [2, 3, 4]),
         ("a,b,remark / 1,2 / 4,5 / 6,7,late / 3,1", "a,b,remark", [2, 3, 4, 5]),
         ("a,b, / 1,2, / 4,5,late / 6,7,", "a,b,column 3", [2, 3, 4]),
+        ("x,400,410,420 / A,1,5,2 / B,7,3,4", "x,400,410,420", [2, 3]),
         ("a,b / 1,2", "a,b", [2]),
         (',"two\nlines",b / p,1,5 / q,7,3', "column 1,two lines,b", [2, 3]),
         pytest.param(f"a,b / {'x' * 140_000},2 / y,3", "a,b", [2, 3], id="a long cell"),
@@ -161,8 +162,8 @@ def test_rows_that_are_not_data_are_named(read, text, left_out):
         ("city;area;people; / A;1,5;20; / B; The;2,5;30 / C; La;3,5;9", "rows 3 to 4 seem"),
         ("name,10,25,50 / A,1,5,2 / B,7,3,4 / C,2,2,9", "header_row=1"),
         ("Ann,2000,1900 / Bo,2500,1700 / Cy,1200,2900", "header_row=0"),
-        ("p,x / $100,1 / €100,2 / ¥10000,3", "mixes units.*text="),
-        ("p,x / 12%,1 / 0.15,2 / 20%,3", "mixes units.*text="),
+        ("Sales,North,draft / shop,a,b / A,1,5 / B,7,3", "another header.*header_row=2"),
+        ("shop,a,b / A,1,5 / B,7,3 /  / town,c,d / C,2,2", "another header.*header_row=5"),
         ('a,b / 1,2 / "x,3 / y,4 / "z",5', "Row 3 has a quotation mark"),
     ],
 )
@@ -171,9 +172,28 @@ def test_doubt_is_refused_with_its_cause(read, text, words):
         read(text)
 
 
-def test_a_column_of_mixed_units_can_stay_text(read):
-    assert read("p,x / $1,1 / €1,2", text=["p"]).table.p.tolist() == ["$1", "€1"]
-    assert read("p,x / 1.10,1 / 2,2", text="p").table.p.tolist() == ["1.10", "2"]
+def test_options_settle_a_second_header(read):
+    text = "who,a,b / Ann,sick,away / Bo,1,5 / Cy,7,3"
+    with pytest.raises(TableError, match="missing="):
+        read(text)
+    assert read(text, missing=["sick", "away"]).row_numbers.tolist() == [2, 3, 4]
+    assert list(read(text, header_row=2).table) == ["Ann", "sick", "away"]
+
+
+@pytest.mark.parametrize("cells", [["$100", "€100", "¥10000"], ["12%", "0.15", "20%"]])
+def test_a_column_of_mixed_units_stays_text_aloud(read, cells):
+    reading = read(" / ".join(["p,x", *(f"{cell},1" for cell in cells)]))
+    assert reading.table.p.tolist() == cells and "'p' mixes units" in reading.notes[0]
+    with pytest.raises(TableError, match="mixes units"):
+        read(" / ".join(["p", *cells]))
+
+
+def test_a_stored_number_beside_a_typed_percentage_stays_as_it_is(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["p", "x"], ["12%", 1], [0.15, 2]]:
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    assert "'p' mixes units" in inspect_table(tmp_path / "book.xlsx").notes[0]
 
 
 @pytest.mark.parametrize(

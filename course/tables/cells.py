@@ -2,32 +2,18 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from math import isnan, nan
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-Row = Sequence[Any]
-SAMPLE_ROWS = 12  # enough to see which columns hold numbers
-
+TOP_ROWS = 100  # how many rows are studied to learn the layout
 EMPTY = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL"]  # how programs write an empty cell
-MISSING = {word.lower() for word in EMPTY} | {"none", "nil", "missing", "unknown", "?", ":", "\\n"}
-MISSING |= {"-", "--", "---", "–", "—", ".", "..", "...", "…", "<na>", "n.a.", "n.a", "nd", "n.d."}
-MISSING |= {
-    "k.a.",
-    "#n/a",
-    "#na",
-    "#nv",
-    "#div/0!",
-    "#value!",
-    "#num!",
-    "#ref!",
-    "#name?",
-    "#null!",
-}
-
+_MISSING = re.compile(
+    r"[-–—.…?:]*|#(n/?a|nv|div/0!|value!|num!|ref!|name\?|null!)|<na>|\\n"
+    r"|n[./]?[ad]\.?|k\.a\.|nan|null|none|nil|missing|unknown",
+    re.IGNORECASE,
+)
 SYMBOL = r"[A-Z]{0,2}\$|[€£¥₹₩₽%元]|USD|EUR|GBP|CHF|Fr\."
 _UNIT = r"[^\W\d]{1,6}\d?(?:/[^\W\d]{1,3})?|°[CF]?"
 _PARTS = re.compile(
@@ -60,19 +46,16 @@ def as_number(cell: Any) -> Number:
         text = "-" + text[1:-1]
     elif text.endswith((",-", ".-")):  # a price with no cents
         text = text[:-2]
-    elif text.endswith("-"):
-        text = "-" + text[:-1]
     if len(text) > 100 or not (parts := _PARTS.fullmatch(text)):
         return Number()
     digits = parts["sign"] + parts["digits"].strip().lower()
-    point, comma = _value(digits), _value(digits.translate(_SWAP_MARKS))
+    point, comma = (
+        float(spelling.translate(_UNGROUP)) if _WITH_POINT.fullmatch(spelling) else nan
+        for spelling in (digits, digits.translate(_SWAP_MARKS))
+    )
     if parts["before"] in ("$", "£") and "," in digits and not isnan(point):
         comma = nan  # "$1,234" is never a little over one dollar
     return Number(point, comma, (parts["before"] or "") + (parts["after"] or ""))
-
-
-def _value(digits: str) -> float:
-    return float(digits.translate(_UNGROUP)) if _WITH_POINT.fullmatch(digits) else nan
 
 
 def is_number(cell: Any) -> bool:
@@ -82,34 +65,11 @@ def is_number(cell: Any) -> bool:
 
 
 def is_missing(cell: Any) -> bool:
-    return str(cell).strip().lower() in MISSING
+    return bool(_MISSING.fullmatch(str(cell)))
 
 
-def filled(row: Row) -> list[Any]:
-    return [cell for cell in row if cell is not None and str(cell).strip()]
-
-
-def numeric_columns(rows: Sequence[Row]) -> list[int]:
-    balance: Counter[int] = Counter()
-    for row in rows:
-        for column, cell in enumerate(row):
-            if not is_missing(cell):
-                balance[column] += 1 if is_number(cell) else -1
-    return [column for column, surplus in balance.items() if surplus >= 0]
-
-
-def decimal_mark(numbers: Iterable[tuple[float, float, str]]) -> str | None:
-    """The mark that most cells demand, or None if they do not settle it."""
-    lead = sum(isnan(comma) - isnan(point) for point, comma, _ in numbers)
-    return None if lead == 0 else "." if lead > 0 else ","
-
-
-def stripped(body: pd.DataFrame) -> pd.DataFrame:
-    """Without spaces around its text, and with blank cells missing."""
-    body = body.copy(deep=False)
-    for place in body.select_dtypes(["object", "string"]):
-        cells = [
-            cell.strip() or None if type(cell) is str else cell for cell in body[place].to_numpy()
-        ]
-        body[place] = pd.Series(cells, body.index, object)
-    return body
+def tidy(grid: pd.DataFrame) -> pd.DataFrame:
+    """Without empty rows or spaces around text, and with None for a blank cell."""
+    rows = grid.to_numpy(object).tolist()
+    rows = [[cell.strip() or None if type(cell) is str else cell for cell in row] for row in rows]
+    return pd.DataFrame(rows, grid.index, grid.columns, dtype=object).dropna(how="all")

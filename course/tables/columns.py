@@ -1,97 +1,76 @@
 """Turn the columns that hold numbers into numbers."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+import reprlib
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from course.tables.cells import EMPTY, MISSING, SYMBOL, Number, as_number, decimal_mark, is_missing
+from course.tables.cells import EMPTY, SYMBOL, Number, as_number, is_missing
 from course.tables.limits import TableError
-from course.tables.notes import listed, name_rows, quoted
+from course.tables.notes import listed, name_rows
 
 NO_ANSWER_CODES = [-99999, -9999, -999.9, -999, -99.9, -99, 999, 999.9, 9999, 99999]
-_CODE = re.compile(r"0\d{2,}|\d{16,}|\+\d[\d ]{8,}")  # as a number, it would lose digits or a +
-_SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "Fr.": "CHF"}
+_CODE = re.compile(r"(0\d{2,}|\d{16,}|\+\d[\d ]{8,})$")  # as a number, it would lose digits or a +
 
 
-@dataclass(frozen=True)
-class Rules:
-    """What the caller and the file say about reading numbers."""
+class Rules(NamedTuple):
+    """The options that bear on reading numbers."""
 
-    decimal: str | None  # the caller's mark, which holds everywhere
-    usual_mark: str | None  # that of the first rows, for a column that shows none
+    decimal: str | None
     separator: str | None
-    missing: Collection[str]
-    real: Collection[float]
-    text: Collection[str]
+    missing: list[Any]
+    real: list[float]
+
+    def is_missing(self, cell: Any) -> bool:
+        return is_missing(cell) or any(str(cell).lower() == str(m).lower() for m in self.missing)
 
 
 def convert_columns(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, list[str]]:
     """The table with its numbers as numbers, and notes on the cells that this changed."""
-    texts = [name for name in body if body[name].dtype.kind == "O" and name not in rules.text]
-    spellings = {n: found for n in texts if (found := _spellings(body[n], rules)) is not None}
-    marks = {name: decimal_mark(found.to_numpy()) for name, found in spellings.items()}
-    file_mark = rules.usual_mark or next(filter(None, marks.values()), None)
-    markers = [as_number(marker).point for marker in rules.missing]
-    columns, units, lost, coded = {}, [], [], []
-    for name, cells in body.items():
-        column = cells
-        if (found := spellings.get(name)) is not None:
-            mark = rules.decimal or marks[name] or file_mark or _default_mark(name, found, rules)
-            column = cells.map(found["point" if mark == "." else "comma"]).astype(float)
-            units += [f"{unit!r} in {name!r}" for unit in _common_unit(name, found)]
-        if column.dtype.kind in "if":
-            column = column.mask(column.isin(markers)) if markers else column
-            if column is not cells:
-                lost += _name_cells(cells[column.isna() & cells.notna() & ~cells.isin(EMPTY)])
-            _require_finite(column)
-            if codes := [code for code in _codes_in(column) if code not in rules.real]:
-                coded += _name_cells(column[column.isin(codes)])
-                column = column.mask(column.isin(codes))
-            column = _whole_if_possible(column)
-        columns[name] = column.infer_objects() if column.dtype.kind == "O" else column
-    notes = {
-        "Read as missing: {}.": lost,
-        "Taken as codes for a missing value: {}; if one is a true value, list it in real=.": coded,
-        "Read without their unit: {}.": units,
-    }
-    table = pd.DataFrame(columns, copy=False)
-    return table, [note.format("; ".join(parts)) for note, parts in notes.items() if parts]
+    if rules.decimal not in (None, ".", ","):
+        raise TableError('The decimal mark must be "." or ",".')
+    table, notes = pd.DataFrame({c: body[c].infer_objects() for c in body}, copy=False), []
+    texts = [name for name in table if table[name].dtype.kind == "O"]
+    spellings = {name: found for name in texts if len(found := _spellings(body[name], rules))}
+    # How many more cells can only be read with a decimal point than only with a comma.
+    leads = {name: found.point.count() - found.comma.count() for name, found in spellings.items()}
+    for name, found in spellings.items():
+        units = found.unit[found.point != 0].drop_duplicates()
+        units = units if "%" in set(units) else units[units != ""]  # a bare 5 may be $5, but not 5%
+        if len(units) > 1:
+            notes += [f"Kept as text: {name!r} mixes units, as in {units.index.tolist()}."]
+            continue
+        notes += [f"Read without its unit {unit!r}: {name!r}." for unit in units]
+        lead = leads[name] or sum(leads.values())
+        mark = rules.decimal or _decimal_mark(name, found, lead, rules.separator)
+        table[name] = body[name].map(found.point if mark == "." else found.comma).astype(float)
+    for name in table.select_dtypes("number", exclude="timedelta"):
+        table[name], cell_notes = _cleaned(table[name], body[name], rules)
+        notes += cell_notes
+    return table, notes
 
 
-def _spellings(cells: pd.Series, rules: Rules) -> pd.DataFrame | None:
-    """The different numbers in a column of text, or None if it is not a column of numbers."""
+def _spellings(cells: pd.Series, rules: Rules) -> pd.DataFrame:
+    """The different numbers in a column of text. None, unless they fill at least half of it."""
     cells = cells.dropna()
-    glance = [str(cell) for cell in cells.iloc[:: len(cells) // 500 + 1] if not is_missing(cell)]
-    if len(glance) > 400 and not rules.missing and all(as_number(c) == Number() for c in glance):
-        return None
-    counts = cells.value_counts(sort=False)
-    absent = MISSING | set(rules.missing)
-    counts = counts[[str(cell).lower() not in absent for cell in counts.index]]
-    found = pd.DataFrame(map(as_number, counts.index), counts.index, Number._fields)
+    distinct = [cell for cell in cells.unique() if not rules.is_missing(cell)]
+    found = pd.DataFrame(map(as_number, distinct), distinct, Number._fields)
     found = found.dropna(subset=["point", "comma"], how="all")
-    if len(found) < len(counts) or found.unit.nunique() > 1:  # so "5k" is a word, not a unit
-        found = found[
-            found.unit.isin([u for u in set(found.unit) if re.fullmatch(f"{SYMBOL}|", u)])
-        ]
-    if found.empty or 2 * counts[counts.index.isin(found.index)].sum() < counts.sum():
-        return None
-    return None if _are_codes([str(cell) for cell in found.index]) else found
+    if len(found) < len(distinct) or found.unit.nunique() > 1:  # so "5k" is a word, not a unit
+        found = found[found.unit.astype(str).str.fullmatch(f"{SYMBOL}|")]
+    are_codes = any(_CODE.match(cell) for cell in found.index if isinstance(cell, str))
+    are_few = 2 * cells.isin(found.index).sum() < cells.isin(distinct).sum()
+    return found[:0] if are_codes or are_few else found
 
 
-def _are_codes(texts: list[str]) -> bool:
-    """Whole numbers with leading zeros, or too long for amounts. One "05" is only a habit."""
-    if any("." in text or "," in text for text in texts):
-        return False
-    return any(map(_CODE.match, texts)) or sum(len(t) == 2 and t[0] == "0" for t in texts) > 1
-
-
-def _default_mark(name: str, found: pd.DataFrame, rules: Rules) -> str:
-    """The point, unless the file's habits leave room for doubt."""
+def _decimal_mark(name: str, found: pd.DataFrame, lead: int, separator: str | None) -> str:
+    """The mark that is in the lead, or else the point, unless the file leaves room for doubt."""
+    if lead:
+        return "." if lead > 0 else ","
     for cell, point, comma, _ in found[found.point != found.comma].dropna().itertuples():
-        if rules.separator == ";" or ("," in cell and rules.separator != ","):
+        if separator == ";" or ("," in cell and separator != ","):
             raise TableError(
                 f"{cell!r} in column {name!r} could be read in two ways; "
                 f'pass decimal="." for {point:g} or decimal="," for {comma:g}.'
@@ -99,55 +78,39 @@ def _default_mark(name: str, found: pd.DataFrame, rules: Rules) -> str:
     return "."
 
 
-def _common_unit(name: str, found: pd.DataFrame) -> list[str]:
-    """The column's unit, if it has one. A bare amount shares a currency, but not a percent sign."""
-    units = found.unit[found.point != 0].replace(_SAME_CURRENCY).drop_duplicates()
-    if "%" not in units.to_numpy():
-        units = units[units != ""]
-    if len(units) > 1:
-        raise TableError(
-            f"Column {name!r} mixes units, as in {quoted(units.index[0])} and "
-            f"{quoted(units.index[1])}; convert them to one, "
-            f"or pass text=[{name!r}] to keep it as text."
-        )
-    return list(units)
-
-
-def _require_finite(column: pd.Series) -> None:
-    if (infinite := np.isinf(column.to_numpy())).any():
+def _cleaned(column: pd.Series, cells: pd.Series, rules: Rules) -> tuple[pd.Series, list[str]]:
+    """Blank the caller's markers and the codes for no answer, and name every cell that is lost."""
+    if rules.missing:
+        column = column.mask(column.isin([as_number(marker).point for marker in rules.missing]))
+    values = column.to_numpy()
+    if (infinite := np.isinf(values)).any():
         raise TableError(
             f"Column {column.name!r} is infinite in {name_rows(column.index[infinite])}; "
             'correct it, or pass missing=["inf", "-inf"] to read it as missing.'
         )
+    lost = cells[np.isnan(values)]
+    notes = _cells_note("Read as missing", lost[~lost.isin(EMPTY)].dropna()) if len(lost) else []
+    if codes := [code for code in _codes_in(column) if code not in rules.real]:
+        coded = column.isin(codes)
+        notes += _cells_note("Read as codes for no answer, unless listed in real=", column[coded])
+        column = column.mask(coded)
+    whole = not column.hasnans and (values == values.round()).all() and abs(values).max() < 2**53
+    return column.astype("int64" if whole else float), notes
 
 
 def _codes_in(column: pd.Series) -> list[float]:
     """Values such as -999 that lie clearly apart from all the others."""
-    values = column.to_numpy()
-    if (
-        np.fmin.reduce(values) not in NO_ANSWER_CODES
-        and np.fmax.reduce(values) not in NO_ANSWER_CODES
-    ):
+    if {column.min(), column.max()}.isdisjoint(NO_ANSWER_CODES):
         return []
     others = column[~column.isin(NO_ANSWER_CODES)].dropna()
-    if len(others) < 3:
-        return []
     low, high = others.min(), others.max()
-    are_prices = (others.astype(int) % 10 == 9).mean() > 0.5
+    are_prices = (others // 1 % 10 == 9).mean() > 0.5
     floor = 0 if low >= 0 else low - (high - low)
-    ceiling = np.inf if are_prices else high + 3 * max(high - low, abs(high) / 3)
-    return [
-        code for code in NO_ANSWER_CODES if not floor <= code <= max(ceiling, 0) and code in values
-    ]
+    ceiling = np.inf if are_prices else max(high + 3 * (high - low), 2 * high, 0)
+    apart = [code for code in NO_ANSWER_CODES if not floor <= code <= ceiling]
+    return apart if len(others) > 2 else []
 
 
-def _whole_if_possible(column: pd.Series) -> pd.Series:
-    """So that a column's type does not depend on its file."""
-    values = column.to_numpy()
-    whole = column.dtype.kind == "f" and values[0].is_integer() and (values % 1 == 0).all()
-    return column.astype("int64") if whole and np.abs(values).max() < 2**53 else column
-
-
-def _name_cells(cells: pd.Series) -> list[str]:
-    words = listed([quoted(cell) for cell in cells.unique()])
-    return [f"{words} in {name_rows(cells.index)} of {cells.name!r}"] if len(cells) else []
+def _cells_note(what: str, cells: pd.Series) -> list[str]:
+    words = listed([reprlib.repr(cell) for cell in cells.unique().tolist()])
+    return [f"{what}: {words} in {name_rows(cells.index)} of {cells.name!r}."] if words else []

@@ -1,7 +1,6 @@
 """How notes and messages name rows and cells."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 MOST_NAMED = 8  # a longer list ends in a count
 
@@ -20,16 +19,7 @@ def name_rows(numbers: Iterable[int], most: int = MOST_NAMED) -> str:
     return ("row " if len(rows) == 1 else "rows ") + listed(runs, most)
 
 
-def quoted(cell: Any) -> str:
-    text = f"{cell:g}" if isinstance(cell, float) else str(cell).strip()
-    return repr(text if len(text) <= 40 else text[:40] + "…")
-
-
-def left_out(why: str, numbers: Sequence[int]) -> list[str]:
-    """One note that names every one of these rows, however many they are."""
-    return [f"Left out, {why}: {name_rows(numbers, len(numbers))}."] if numbers else []
-
-
 def rows_note(what: str, numbers: Sequence[int]) -> list[str]:
-    """One note on all these rows, or none if there are no rows."""
-    return [f"{what}: {name_rows(numbers)}."] if len(numbers) else []
+    """One note that names all these rows, or no note if there are none."""
+    most = len(numbers) if what.startswith("Left out") else MOST_NAMED
+    return [f"{what}: {name_rows(numbers, most)}."] if len(numbers) else []
