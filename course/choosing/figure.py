@@ -1,23 +1,49 @@
-"""The figure of a `suggest_k` result."""
+"""The figure of a `suggest_k` result. It shows the very counts that the verdict rests on."""
+
+from statistics import median_low
 
 import matplotlib.pyplot as plt
-import pandas as pd
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from course.choosing.valleys import BINS, Valley
+from course.choosing.verdict import Borders, p_text, word_for
 from course.display.figures import show
 from course.display.plots import COLORS, GREY
 
 
-def show_evidence(table: pd.DataFrame, k: int, least_separation: float) -> None:
-    figure, axes = plt.subplots(1, 4, figsize=(9, 2.8), sharex=True)
-    for ax, name in zip(axes, ["inertia", "silhouette", "gap", "separation"], strict=True):
-        errors = table["gap_error"] if name == "gap" else None
-        ax.errorbar(table.index, table[name], errors, marker="o", ms=4, color=COLORS[0])
-        ax.axvline(k, color="black", ls="--", lw=1)
-        ax.set(title=name, xlabel="k")
-        ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    axes[-1].axhspan(0, least_separation, color=GREY, alpha=0.2, lw=0)
-    axes[-1].text(0.95, 0.05, "too close", transform=axes[-1].transAxes, ha="right")
-    axes[-1].set_ylim(bottom=0)
-    figure.suptitle(f"Suggested k: {k} (dashed line)")
-    show(f"Inertia, silhouette, gap and separation against k, with a line at the suggested {k}.")
+def show_evidence(counts: list[int], kind: str, borders: Borders, refused: list[Valley]) -> None:
+    weakest = sorted(borders.items(), key=lambda item: -item[1].p_value)[:2]
+    panels = {f"border {a}|{b}": valley for (a, b), valley in weakest}
+    if not panels:
+        panels = {"the widest cut tried": max(refused, key=lambda valley: valley.counts.sum())}
+    figure, (votes, *axes) = plt.subplots(
+        1, 1 + len(panels), figsize=(9, 3.2), width_ratios=[2, *[3] * len(panels)]
+    )
+    count = median_low(counts)
+    found, times = np.unique(counts, return_counts=True)
+    votes.bar(found, times, color=[COLORS[0] if each == count else GREY for each in found])
+    votes.set(xlabel="groups found", ylabel="searches", yticks=range(len(counts) + 1))
+    votes.set_xlim(max(0.4, found[0] - 1.6), found[-1] + 1.6)
+    votes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    for ax, (title, valley) in zip(axes, panels.items(), strict=True):
+        _plot_valley(ax, title, valley)
+    headline = f"{count} {kind}" if borders else "One cloud"
+    figure.suptitle(headline + (f": the weakest 2 of {len(borders)} borders" * (len(borders) > 2)))
+    show(f"{headline}. The searches' results, beside histograms across {' and '.join(panels)}.")
+
+
+def _plot_valley(ax: Axes, title: str, valley: Valley) -> None:
+    edges, word = np.arange(BINS + 1), word_for(valley)
+    ax.stairs(valley.counts, edges, fill=True, color=COLORS[0])
+    if word != "no valley":
+        ax.axvspan(
+            valley.strip.start, valley.strip.stop, color=COLORS[1], alpha=0.3, lw=0, zorder=0
+        )
+        word += f"\n{valley.floor} rows in the band, {valley.peak} at the lower peak"
+    elif valley.p_value < 1:
+        word += f" beyond luck ({p_text(valley.p_value)})"
+    ax.set_title(f"{title}: {word}", fontsize=10)
+    ax.set(xticks=[], xlabel="position across the border", ylabel="rows")
+    ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))

@@ -1,82 +1,151 @@
-"""Turn the evidence into a k and a verdict."""
+"""`suggest_k`: search several times, and report what most of the searches found."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from statistics import median_low
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from sklearn.cluster import KMeans
+from sklearn.metrics import pairwise_distances, silhouette_score
+from threadpoolctl import ThreadpoolController
 
-from course.choosing.evidence import unrounded, weigh_evidence
+from course.choosing import verdict
+from course.choosing.rows import Rows
+from course.choosing.search import FEWEST_ROWS, Group, Search, groups_of
+from course.choosing.valleys import Valley
 
 LARGEST_MAX_K = 50
-ROWS_PER_CLUSTER = 100  # in the sample, which has at least ten times this many
-# A gap must beat that of k = 1 by some errors and by this much. With many rows the errors
-# shrink, but a box never imitates the outline of the data exactly.
-GAP_MARGIN = 0.05
-# The halves of one bell-shaped cloud have a separation of 2.65, and of a flat one 3.46.
-LEAST_SEPARATION = 3.3
-# Slices of a long tail or a thin streak can pass that test by luck. They give themselves away by
-# a tiny cluster or a high silhouette, and then only a clear separation will do.
-TINY, HIGH_SILHOUETTE, CLEAR_SEPARATION = 0.02, 0.48, 4.0
+MOST_SEARCHES = 5
+TABLE_ROWS = 1000
+MANY_ROWS = 20_000
+_THREADS = ThreadpoolController()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """The middle one of several searches."""
+
+    rows: Rows
+    groups: list[Group]
+    counts: list[int]  # of groups, in each search
+    loose_count: int  # if fainter valleys counted too
+    refused: list[Valley]
+
+
 class Suggestion:
-    k: int
-    table: pd.DataFrame
-    verdict: str
+    """docs/choosing-k.md describes the parts."""
+
+    def __init__(self, finding: Finding, names: list[str], max_k: int, sharp: int | None) -> None:
+        self._finding, self._max_k = finding, max_k
+        rows, groups = finding.rows, finding.groups
+        self._search = Search(rows.tested, rows.steps)
+        self.strays = rows.strays_of_input(groups)
+        self._valleys = self._search.borders(groups)
+        self.kind = verdict.kind_of(self._valleys)
+        sentences = [
+            verdict.headline(len(groups), self._valleys),
+            verdict.sureness(finding.counts, finding.loose_count, self._valleys, len(rows.tested)),
+            *verdict.remarks(rows, self.strays, names, sharp),
+        ]
+        if len(groups) > max_k:
+            sentences.insert(1, verdict.OVER_MAX_K.format(max_k))
+            groups = self._search.join(groups, lambda a, b: None, fewest=max_k)
+        self.k, self.labels = len(groups), rows.labels_of_input(groups)
+        self.verdict = " ".join([*sentences, verdict.BLIND_SPOTS])
 
     def __repr__(self) -> str:
         return self.verdict
 
+    @property
+    def borders(self) -> pd.DataFrame:
+        """The test of each two neighbouring groups, the weakest first."""
+        found = [
+            (*pair, valley.floor, valley.peak, valley.p_value, verdict.word_for(valley))
+            for pair, valley in self._valleys.items()
+        ]
+        names = ["group", "neighbour", "rows in valley", "rows at lower peak", "p", "border"]
+        return pd.DataFrame(found, columns=names).sort_values("p", ascending=False)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """For each k: how many searches ended there, and what K-Means scores without strays."""
+        rows = self._finding.rows
+        kept = rows.sorted[~self.strays[np.argsort(rows.of_input)]]
+        points = np.random.default_rng(0).permutation(kept)[:TABLE_ROWS]
+        distances = pairwise_distances(points)
+        scores = {}
+        with _THREADS.limit(limits=1):
+            for k in range(1, min(self._max_k, len(np.unique(points, axis=0))) + 1):
+                model = KMeans(k, n_init=3, random_state=0).fit(points)
+                scores[k] = {
+                    "searches": self._finding.counts.count(k),
+                    "inertia": model.inertia_ * len(kept) / len(points),
+                    "silhouette": silhouette_score(distances, model.labels_, metric="precomputed")
+                    if 1 < k < len(points)
+                    else np.nan,
+                    "smallest_share": np.bincount(model.labels_).min() / len(points),
+                }
+        return pd.DataFrame.from_dict(scores, orient="index").rename_axis("k")
+
+    def judge(self, labels: ArrayLike) -> str:
+        """The verdict on any clustering of the same rows, such as one from K-Means."""
+        labels = np.asarray(labels)
+        if labels.shape != self.labels.shape:
+            raise ValueError(f"There must be one label for each of the {len(self.labels):,} rows.")
+        if np.array_equal(labels, self.labels):
+            return self.verdict
+        tested = self._finding.rows.labels_of_tested(labels)
+        clusters = zip(np.unique(tested).tolist(), groups_of(tested), strict=True)
+        large = {name: group for name, group in clusters if len(group) >= FEWEST_ROWS}
+        names = list(large)
+        valleys = {
+            (names[i], names[j]): valley
+            for (i, j), valley in self._search.borders(list(large.values())).items()
+        }
+        own = verdict.on_other_clusters(len(np.unique(labels)), len(large), valleys)
+        return f"{own} The rows themselves: {self.verdict}"
+
     def plot(self) -> None:
-        """Show each kind of evidence against k."""
+        """Show what the searches found, and the weakest valleys that the verdict rests on."""
         from course.choosing.figure import show_evidence  # arithmetic needs no matplotlib
 
-        show_evidence(self.table, self.k, LEAST_SEPARATION)
+        finding = self._finding
+        show_evidence(finding.counts, self.kind, self._valleys, finding.refused)
 
 
 def suggest_k(X: ArrayLike, max_k: int = 10) -> Suggestion:
-    """Weigh the evidence for 1 to `max_k` clusters. `.k` is 1 when there is none.
+    """How many groups have a valley between them? `.k` is 1 for one cloud, and at most `max_k`.
 
-    X is used as it is, so scale it first. A large table is judged on a fixed random sample.
+    X is used as it is, so scale it first.
     """
     points = _checked(X, max_k)
-    chance = np.random.default_rng(0)
-    n_rows, n_used = len(points), min(len(points), ROWS_PER_CLUSTER * max(max_k, 10))
-    if n_used < n_rows:
-        points = points[chance.choice(n_rows, n_used, replace=False)]
-    top_k = max(1, min(max_k, n_used // 3, len(np.unique(points, axis=0))))
-    table = weigh_evidence(unrounded(points, chance), top_k, chance, show_progress=n_used < n_rows)
+    names = [repr(name) for name in getattr(X, "columns", range(points.shape[1]))]
+    # Threads only get in each other's way on the many small sums of a small table.
+    with _THREADS.limit(limits=1 if len(points) < MANY_ROWS else None):
+        finding, sharp = _find(Rows(points)), None
+        # Two values always have a gap between them, so it counts only if it is all there is.
+        if len(finding.groups) == 1 and len(finding.rows.two_valued) == 1:
+            second = _find(Rows(points, sharp=finding.rows.two_valued[0]))
+            if len(second.groups) == 2:
+                finding, (sharp,) = second, finding.rows.two_valued
+        return Suggestion(finding, names, max_k, sharp)
 
-    errors_above_one = (table["gap"] - table["gap"][1] - GAP_MARGIN) / table["gap_error"]
-    clear = (table["separation"] > CLEAR_SEPARATION) & (errors_above_one > 2)
-    faint = (table["separation"] > LEAST_SEPARATION) & (errors_above_one > 3)
-    slices = (table["smallest_share"] < TINY) | (table["silhouette"] > HIGH_SILHOUETTE)
-    table["candidate"] = clear | (faint & ~slices)
-    gaps = table["gap"][table["candidate"]]
-    k = 1
-    if len(gaps):
-        as_good_as_the_best = gaps >= gaps.max() - table["gap_error"][gaps.idxmax()]
-        k = int(as_good_as_the_best.idxmax())  # the first of them
 
-    sentences = _judge(table, k)
-    still_rising = errors_above_one[top_k] > 3 and table["gap"].idxmax() == top_k
-    if top_k == max_k and still_rising and k == 1:
-        sentences.append(
-            "The gap is still rising at the edge of the range. That can mean a long tail, "
-            "or many small groups, which a larger max_k would find."
-        )
-    elif top_k == max_k and (k == top_k or still_rising):
-        sentences.append(
-            f"The gap is at its best at the edge of the range tried, k = {top_k}, "
-            "so a larger max_k may find more groups."
-        )
-    elif top_k < max_k:
-        sentences.append(f"There are too few different rows to try more than k = {top_k}.")
-    if n_used < n_rows:
-        sentences.append(f"This rests on a sample of {n_used:,} of the {n_rows:,} rows.")
-    return Suggestion(k, table, " ".join(sentences))
+def _find(rows: Rows) -> Finding:
+    searches = [Search(rows.tested, rows.steps) for _ in range(MOST_SEARCHES)]
+    found: list[list[Group]] = []
+    for seed, search in enumerate(searches):
+        found.append(search.find_groups(seed))
+        counts = [len(groups) for groups in found]
+        if len(set(counts)) == 1 and 2 * len(counts) > MOST_SEARCHES:
+            break  # the others could not outvote these
+    seed = counts.index(median_low(counts))
+    loose = found[seed]
+    if searches[seed].near_miss:
+        loose = Search(rows.tested, rows.steps, loose=True).find_groups(seed)
+    return Finding(rows, found[seed], counts, len(loose), searches[seed].refused)
 
 
 def _checked(X: ArrayLike, max_k: int) -> np.ndarray:
@@ -88,23 +157,3 @@ def _checked(X: ArrayLike, max_k: int) -> np.ndarray:
     if not np.isfinite(points).all():
         raise ValueError("X has missing or infinite values. Fill or remove them first.")
     return points.reshape(len(points), -1)
-
-
-def _judge(table: pd.DataFrame, k: int) -> list[str]:
-    if k == 1:
-        return [
-            f"There is no evidence of clusters: up to k = {len(table)}, no split is both clearly "
-            "tighter than in noise and well separated. K-Means can still cut the data into "
-            "segments, but their borders will be a matter of convenience."
-        ]
-    silhouette = table["silhouette"][k]
-    clear = table["separation"][k] > 5  # under 1% of two such bell curves is on the wrong side
-    quality = "They stand well apart" if clear else "Some of them touch or overlap"
-    sentences = [f"The evidence points to {k} clusters. {quality} (silhouette {silhouette:.2f})."]
-    if (favourite := table["silhouette"].idxmax()) != k:
-        sentences.append(f"The silhouette alone would choose {favourite}, so look at both.")
-    if table["smallest_share"][k] < TINY:
-        sentences.append(
-            f"The smallest holds under {TINY:.0%} of the rows, and may only be outliers."
-        )
-    return sentences

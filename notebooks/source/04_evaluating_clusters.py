@@ -517,8 +517,8 @@ scores_against_k(view, axis_labels, labelings, scores)
 # 3. Move to k = 2. The silhouette likes this best, with 0.47 against 0.40.
 #
 # Is the silhouette wrong? No: it answers another question. Two of the varieties overlap, so the
-# clearest *gap* is between large seeds and the rest. A good shape and a match with your classes are
-# different things.
+# best two-way cut is between large seeds and the rest. Even there the groups touch, as lesson 06 will
+# show. A good shape and a match with your classes are different things.
 
 # %% tags=["claims"]
 says(

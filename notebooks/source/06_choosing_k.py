@@ -8,16 +8,20 @@
 #
 # - build four ways to choose $k$: the elbow, the silhouette, the gap statistic and stability;
 # - say which of them can answer "there are no clusters";
-# - report a disagreement between them;
+# - build a test for a valley between two clusters, and count groups with it;
 # - tell natural clusters from a useful segmentation.
 #
-# About 60 minutes. You need lessons [04](04_evaluating_clusters.ipynb) and
+# About 75 minutes. You need lessons [04](04_evaluating_clusters.ipynb) and
 # [05](05_pca_and_tsne.ipynb).
 
 # %%
+import textwrap
+from itertools import combinations
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from scipy.stats import binom
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin, silhouette_score
@@ -119,7 +123,8 @@ print(silhouettes(blobs).round(2).to_dict())
 #
 # Here log is the natural logarithm, `np.log`. A difference of logarithms measures a ratio, so the
 # units drop out. We first rotate the data with PCA, keeping all components. That changes no
-# distance, and it helps the box to fit long, tilted data.
+# distance, and it helps the box to fit long, tilted data. It can also spoil a good fit: our square of
+# noise gets turned, and the box around it has empty corners.
 
 
 # %%
@@ -271,9 +276,9 @@ course.show("Three scores against k. Blobs peak sharply at 3. The gap of the noi
 # %% [markdown]
 # **On the blobs, all agree.** When clusters are this clear, any method will do.
 #
-# **On the seeds, they disagree.** There is a clear division into large and small seeds, and a
-# fainter one within the small. An honest report says so: "two groups, or three that touch". Do not
-# quote only the method that gave the answer you hoped for.
+# **On the seeds, they disagree.** The best two-way cut parts large seeds from small ones, and some
+# methods prefer to cut the small ones again. An honest report says so: "two or three". Do not quote
+# only the method that gave the answer you hoped for.
 #
 # **On the noise, three of the four find clusters.** The silhouette reaches 0.40 at $k = 4$, as high
 # as the three clusters of seeds. So no fixed silhouette means "good": with only two features, even
@@ -319,63 +324,195 @@ assert all(vote(table)["silhouette"] == vote(table)["elbow"] == 3 for table in f
 assert set(vote(found[3]).values()) == {3}
 
 # %% [markdown]
+# ## Look for a valley
+#
+# The gap statistic can say 1, but it compares your data with an evenly filled box. Real clouds are
+# seldom boxes. Here is a single cloud with five features, each with many small values and a long
+# tail of large ones, like incomes. All four methods find clusters in it.
+
+# %%
+lopsided = StandardScaler().fit_transform(np.random.default_rng(0).lognormal(size=(300, 5)))
+pd.DataFrame([vote(evidence(lopsided))], index=["lopsided"])
+
+# %% [markdown]
+# So let us ask more directly what we mean by two groups. Walk from the middle of one to the middle of
+# the other. If they are really two, the crowd thins out on the way, and then thickens again: you cross
+# a **valley**. One cloud may be round, flat or lopsided, but it has a single hump, and no valley.
+#
+# To see the walk, we cast each point's shadow on the line through two centres, as lesson 05 did for
+# PCA. We measure along that line so that one centre is at 0 and the other at 1. Then we count the
+# points in three equally wide strips: one around each centre, and one between them.
+
+
+# %%
+STRIPS = [-0.25, 0.25, 0.75, 1.25]
+
+
+def positions(A, B):
+    """Where the points of two clusters lie on the line from A's centre (0) to B's centre (1)."""
+    start = A.mean(axis=0)
+    line = B.mean(axis=0) - start
+    return (np.vstack([A, B]) - start) @ line / (line @ line)
+
+
+def strip_counts(A, B):
+    return np.histogram(positions(A, B), bins=STRIPS)[0]
+
+
+# %% [markdown]
+# **Predict.** We take two of K-Means' three clusters in the blobs, and two in the noise. In which
+# will the middle strip be nearly empty?
+
+# %%
+fig, axes = plt.subplots(1, 2, figsize=(9, 3), sharey=True)
+for ax, name in zip(axes, ["blobs", "noise"]):
+    X, labels = cases[name], fit(cases[name], 3).labels_
+    A, B = X[labels == 0], X[labels == 1]
+    ax.hist(positions(A, B), bins=np.arange(-0.75, 1.8, 0.125))
+    ax.vlines(STRIPS, 0, 1, transform=ax.get_xaxis_transform(), color="black", ls=":")
+    ax.set(title="{}: {}, {} and {} points".format(name, *strip_counts(A, B)))
+    ax.set(xlabel="position on the line between the centres", xticks=[0, 0.5, 1])
+axes[0].set_ylabel("points")
+course.show("Two humps with a deep valley for the blobs, and one broad hump for the noise.")
+
+# %% [markdown]
+# The blobs have a deep valley. The noise has one short bar, which could fool the eye, but its middle
+# strip as a whole is about as full as the others.
+#
+# ### Could it be luck?
+#
+# In a small sample, a strip can be thin by chance. Suppose that the strips hold 12, 1 and 9 points.
+# A valley must be lower than *both* sides, so we compare the middle with the lower side: 1 against 9.
+#
+# If there were no valley, each of those 10 points would be at least as likely to land in the middle
+# strip as in the side strip. At worst, it is a toss of a fair coin. Ten tosses can fall in
+# $2^{10} = 1024$ ways. One of them has no heads, and ten have a single head. So luck gives a middle
+# strip this empty 11 times in 1024, or about 1% of the time.
+#
+# Such a chance is called a **p-value**: how often luck alone would give a result as striking as
+# yours. The smaller it is, the harder it is to blame luck. SciPy's `binom.cdf` does the counting.
+
+
+# %%
+def p_value(left, middle, right):
+    """The chance of a middle strip this empty, if there were no valley."""
+    return binom.cdf(middle, middle + min(left, right), 0.5)
+
+
+print("12, 1, 9:   ", round(p_value(12, 1, 9), 4))
+print("12, 6, 9:   ", round(p_value(12, 6, 9), 4))
+print("120, 60, 90:", round(p_value(120, 60, 90), 4))
+
+# %% [markdown]
+# Look at the last two lines. The same shallow dip means nothing among a few points, and a good deal
+# among ten times as many. We are going to test many pairs of clusters, and each test gives luck
+# another try. So we will be strict, and accept a valley only below 0.005.
+#
+# ### From a test to a count
+#
+# Now we need not guess $k$ at all. Let K-Means cut the data into *too many* pieces. Then join the
+# two closest pieces that have no valley between them, and repeat. When every border left is a valley,
+# the pieces are the groups.
+
+
+# %%
+def find_groups(X, n_pieces=10):
+    labels = fit(X, n_pieces).labels_
+    groups = [X[labels == j] for j in range(n_pieces)]
+    while True:
+        no_valley = [
+            (np.linalg.norm(A.mean(axis=0) - B.mean(axis=0)), i, j)
+            for (i, A), (j, B) in combinations(enumerate(groups), 2)  # every pair, once
+            if p_value(*strip_counts(A, B)) >= 0.005
+        ]
+        if not no_valley:
+            return groups
+        _, i, j = min(no_valley)  # the closest of those pairs
+        groups[i] = np.vstack([groups[i], groups.pop(j)])
+
+
+for name, X in {**cases, "lopsided": lopsided}.items():
+    print(f"{name}: groups of", [len(group) for group in find_groups(X)])
+
+# %% [markdown]
+# It finds the three blobs, and it sees that the noise and the lopsided cloud are one group each. It
+# finds no valley in the seeds, though. Perhaps there is none, or perhaps we looked from a poor angle.
+#
 # ## One function for daily use
 #
-# `course.suggest_k` packs these ideas into one quick call. It chooses by the gap, with two
-# safeguards. A $k$ is only a **candidate** if:
+# `course.suggest_k` is this search, with the care that real tables need:
 #
-# - its gap beats that of $k = 1$ by clearly more than luck would allow;
-# - no two of its clusters look like halves of one bell-shaped lump. The **separation** measures
-#   this: how many standard deviations lie between the centres of the least separated pair. It must
-#   be above 3.3, or above 4 where the clusters could be slices of a long tail or a thin streak.
+# - **It looks harder.** It turns the line to suit the clusters' shape, looks along each single column
+#   too, and tries strips of several widths in several places. It raises the p-value to pay for the
+#   extra tries.
+# - **It is harder to fool.** It sets aside **strays**, which are far-off rows too few to be a group.
+#   It counts copied rows once, and does not take the space between the ratings 3 and 4 for a valley.
+# - **It searches several times**, from different pieces, and tells you whether the searches agree.
 #
-# With no candidate, the answer is 1. Scale your features before you call it.
+# Scale your features before you call it.
 
 # %%
-suggestion = course.suggest_k(seeds, max_k=6)
-print(suggestion.verdict)
+suggestion = course.suggest_k(seeds)
+print(textwrap.fill(suggestion.verdict, 100))
 suggestion.plot()
-suggestion.table.round(2)
 
 # %% [markdown]
-# The number itself is `suggestion.k`. From four clusters on, the separation falls into the grey
-# band, because K-Means is then slicing through varieties. Now the other two cases.
+# From a better angle there is a valley, but it is far from empty. The seeds are two groups that
+# **touch**. The number is in `suggestion.k`, and each row's group is in `suggestion.labels`, so we can
+# see what they are.
 
 # %%
-print("Blobs:", course.suggest_k(blobs).verdict)
-print()
-print("Noise:", course.suggest_k(noise).verdict)
+pd.crosstab(course.load_seeds()["variety"], suggestion.labels, colnames=["group"])
 
 # %% [markdown]
-# It is advice, not proof. The safeguards make it cautious: in the explorer, it would need a
-# distance of 4. Yet now and then it still finds groups in noise. Like K-Means, it looks for roughly
-# round groups. It samples a large table, so it can miss a very small one. And it blurs counts and
-# ratings by one step, so that each repeated value does not look like a cluster.
+# The large Rosa seeds stand on one side. Kama and Canadian are different varieties, yet their
+# measurements run into each other, with only a faint dip between them. Classes need not be clusters.
+#
+# There are three kinds of verdict: groups with a gap, groups that touch, and one cloud. Here they are
+# for the blobs of the explorer.
+
+# %%
+for distance in [4, 5, 6]:
+    result = course.suggest_k(three_blobs(distance))
+    print(f"distance {distance}: k = {result.k}, {result.kind}")
+
+# %% [markdown]
+# The gap statistic noticed these blobs at distance 3, and the valley needs 5. That is the price of
+# not being fooled by lopsided clouds. "One cloud" means that no valley could be shown in these rows.
+# It does not prove that they all come from one source.
 #
 # ## Useful without being natural
 #
-# **Predict.** In lesson 02 we cut the shop's customers into three. What will the verdict be?
+# **Predict.** In lesson 02 we cut the shop's customers into three. Do valleys run along those cuts?
+# `judge` tests the borders of any clustering, and names each by its two clusters, as in 0|1.
 
 # %% tags=["claims"]
-assert (suggestion.k, course.suggest_k(blobs).k, course.suggest_k(noise).k) == (3, 3, 1)
-says(f"must be above {course.choosing.suggestion.LEAST_SEPARATION},")
-assert [course.suggest_k(clouds[d]).k for d in (3, 4)] == [1, 3]
-assert suggestion.table.candidate.tolist() == [False, True, True, False, False, False]
+assert min(vote(evidence(lopsided)).values()) > 1
+assert np.isclose(p_value(12, 1, 9), 11 / 1024)
+assert p_value(12, 6, 9) > 0.2 and p_value(120, 60, 90) < 0.01
+says(f"= {2**10}$ ways", f"11 times in {2**10}, or about {p_value(12, 1, 9):.0%} of")
+assert [len(find_groups(X)) for X in (blobs, seeds, noise, lopsided)] == [3, 1, 1, 1]
+assert (suggestion.k, suggestion.kind) == (2, "groups that touch")
+assert "a looser test would find 3" in suggestion.verdict
+assert np.mean((course.load_seeds().variety == "Rosa") == suggestion.labels) > 0.97
+kinds = [course.suggest_k(three_blobs(d)).kind for d in (4, 5, 6)]
+assert kinds == ["one cloud", "groups that touch", "groups with a gap"]
 
 # %%
 habits = pd.read_excel(course.data_path("customers.xlsx"), engine="openpyxl", index_col=0)
 customers = StandardScaler().fit_transform(habits)
+segments = KMeans(n_clusters=3, n_init=10, tol=0, random_state=0).fit_predict(customers)
 
-print(course.suggest_k(customers, max_k=6).verdict)
+print(textwrap.fill(course.suggest_k(customers).judge(segments), 100))
 
 # %% [markdown]
-# No evidence. That fits the picture in lesson 02, where the customers formed one lopsided cloud.
-# (Another preparation, such as the logarithms of lesson 10, can give another verdict.)
+# No valley runs along either border. The verdict on the rows is unsure, and with reason: this cloud
+# has a very dense end. All these people first came to the shop in the same three months, and 51% never
+# bought again, so their recencies are nearly the same. The others trail away from that crowd.
 #
 # Was our work wasted? Look at what the three parts tell the shop.
 
 # %%
-segments = KMeans(n_clusters=3, n_init=10, tol=0, random_state=0).fit_predict(customers)
 money = habits["money"].groupby(segments)
 shares = pd.DataFrame({"customers": money.size(), "money spent": money.sum()})
 shares = (100 * shares / shares.sum()).sort_values("customers")
@@ -387,7 +524,7 @@ for bars in ax.containers:
 course.show("Shares per segment. The few best customers account for a large part of the money.")
 
 # %% [markdown]
-# The best 2% of the customers bring in 23% of the money. That is worth knowing, gap or no gap.
+# The best 2% of the customers bring in 23% of the money. That is worth knowing, valley or no valley.
 #
 # People do not come in three heights either, yet shirts in small, medium and large are useful. Such
 # a cut is called a **segmentation**. For a segmentation, choose $k$ by what you can act on: three
@@ -396,7 +533,14 @@ course.show("Shares per segment. The few best customers account for a large part
 
 # %% tags=["claims"]
 says("best {:.0f}% of the customers bring in {:.0f}% of".format(*shares.iloc[0]))
-assert course.suggest_k(customers, max_k=6).k == 1
+says(f"and {(habits.frequency == 1).mean():.0%} never")
+assert np.ptp(habits.recency[habits.frequency == 1]) < 92
+judged = course.suggest_k(customers).judge(segments)
+assert (
+    "have no valley at borders 0|1, 1|2. " in judged
+    and "One cloud" in judged
+    and "Not sure" in judged
+)
 
 # %% [markdown] tags=["quiz"]
 # ## Quiz
@@ -406,14 +550,18 @@ assert course.suggest_k(customers, max_k=6).k == 1
 #
 # - K-Means returns clusters even from noise. The elbow, the silhouette and stability then still
 #   pick a $k$.
-# - The **gap statistic** compares with noise, so it can answer 1.
+# - The **gap statistic** compares with a box of noise, so it can answer 1. A lopsided cloud fools it.
+# - Two groups have a **valley** between them. A **p-value** says how easily luck could have made it.
+#   `course.suggest_k` joins pieces until only valleys are left.
 # - **Stability** is needed for trust, but it does not prove that the groups are natural.
 # - When methods disagree, report that. A **segmentation** can be useful without any natural groups.
 #
 # **Further reading.** Tibshirani, Walther and Hastie, "Estimating the number of clusters in a data
 # set via the gap statistic" (2001). Their rule stops at the first $k$ that the next one does not
 # clearly beat, which can be too early when there are many clusters. Von Luxburg, "Clustering
-# stability: an overview" (2010).
+# stability: an overview" (2010). Two relatives of the valley test: Hartigan and Hartigan, "The dip
+# test of unimodality" (1985), and Magland and Barnett, "Unimodal clustering using isotonic regression:
+# ISO-SPLIT" (2015).
 
 # %%
 course.progress("06")
