@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+from unittest import mock
 
 import openpyxl
 import pytest
@@ -234,3 +235,35 @@ def test_an_encoding_in_doubt_is_asked_for(read):
     with pytest.raises(TableError, match="encoding="):
         read(text, "cp1252")
     assert read(text, "cp1252", encoding="cp1252").table.iloc[0, 0] == "Größe"
+
+
+@settings(max_examples=150)
+@given(
+    usual=st.lists(
+        st.sampled_from(["1.5", "2,25", "7", "1.234", "01234", "a b", "NA"]), min_size=2, max_size=3
+    ),
+    odd=st.lists(
+        st.tuples(st.integers(0, 109), st.integers(0, 2), ODD_CELLS | NUMBERS), max_size=3
+    ),
+    short=st.lists(st.tuples(st.integers(0, 109), st.integers(0, 2)), max_size=1),
+    separator=st.sampled_from(",;\t"),
+)
+def test_the_shortcut_for_long_files_changes_nothing(read, usual, odd, short, separator):
+    rows = [[*usual, str(number % 9)] for number in range(110)]
+    for row, column, cell in odd:
+        rows[row][column] = cell
+    for row, length in short:
+        rows[row] = rows[row][:length]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([["Title"], [*"wxyz"[: len(usual) + 1]], *rows])
+
+    def outcome():
+        try:
+            reading = read(text.getvalue())
+        except TableError as error:
+            return str(error)
+        return reading.table.to_csv(), reading.row_numbers.tolist(), reading.notes
+
+    with mock.patch("course.tables.grids.regular_body", return_value=None):
+        expected = outcome()
+    assert outcome() == expected

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ import pandas as pd
 
 from course.tables import grids, layout
 from course.tables.cells import TOP_ROWS, tidy
-from course.tables.columns import Rules
+from course.tables.columns import Rules, usual_mark
 from course.tables.limits import MOST_BYTES, TableError
 
 
@@ -63,7 +64,7 @@ def inspect_table(
 ) -> Reading:
     """Read a table, and say how. Rows count from 1, and `header_row=0` means there is none."""
     path = _existing_file(path)
-    plain_text = b""  # of a file that pandas can read as it is
+    text = b""
     if grids.is_workbook(path):
         cells, sheet = grids.sheet_grid(path, sheet)
         grid, separator = partial(cells.head, n=len(cells)), None
@@ -72,11 +73,19 @@ def inspect_table(
         text, encoding = grids.as_utf8(path.read_bytes(), encoding)
         separator = separator or grids.find_separator(text)
         grid = partial(grids.text_grid, text, separator)
-        plain_text = text if separator == "," and encoding.lower().startswith("utf-8") else b""
         facts = {"file": path.name, "encoding": encoding, "separator": separator}
-    header = layout.find_header(grid(n=TOP_ROWS + abs(header_row or 0)), header_row, separator)
-    rules = Rules(decimal, separator, _as_list(missing), _as_list(real))
-    body, row_notes = _body(path, plain_text, grid, header, rules)
+    top = grid(n=TOP_ROWS + abs(header_row or 0))
+    header = layout.find_header(top, header_row, separator)
+    top = top.loc[header.start + 1 :, : len(header.names) - 1]
+    rules = Rules(decimal, usual_mark(top), separator, _as_list(missing), _as_list(real))
+    body = None
+    if separator and separator not in grids.RUNS and len(top) > 50 and any(header.names[-1:]):
+        file = path if encoding == "utf-8" else BytesIO(text)  # a path is read on several cores
+        mark = decimal or rules.usual_mark or ("." if separator == "," else None)
+        body = grids.regular_body(file, text, separator, top, mark)
+    body, row_notes = (
+        _rows_below(header, grid, separator) if body is None else layout.without_words(body, header)
+    )
     names, name_notes = layout.column_names(header, body)
     table, notes = layout.data_table(body[list(names)].rename(columns=names), rules)
     facts |= {"header row": header.row, "rows": len(table), "columns": len(names)}
@@ -84,19 +93,13 @@ def inspect_table(
     return Reading(table.reset_index(drop=True), table.index.to_numpy(), facts, notes, grid, names)
 
 
-def _body(
-    path: Path, text: bytes, grid: Callable[[], pd.DataFrame], header: layout.Header, rules: Rules
+def _rows_below(
+    header: layout.Header, grid: Callable[[], pd.DataFrame], separator: str | None
 ) -> tuple[pd.DataFrame, list[str]]:
     """The rows of values below the header, by row number, and notes on the others."""
-    is_plain = text and rules.decimal != "," and any(header.names[-1:])
-    body = grids.regular_body(path, text, header.start, len(header.names)) if is_plain else None
-    if body is not None:
-        return layout.without_words(body, header)
     cells = grid().loc[header.start + 1 :]
     body, notes = layout.without_words(tidy(cells), header)
-    if rules.separator:
-        notes += layout.check_lengths(body, cells, header, rules.separator)
-    return body, notes
+    return body, notes + (layout.check_lengths(body, cells, header, separator) if separator else [])
 
 
 def _existing_file(path: str | Path) -> Path:

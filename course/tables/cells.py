@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from math import isnan, nan
 from typing import Any, NamedTuple
 
@@ -36,6 +37,7 @@ class Number(NamedTuple):
     unit: str = ""
 
 
+@lru_cache(maxsize=2**13, typed=True)  # the top rows are asked about again and again
 def as_number(cell: Any) -> Number:
     if not isinstance(cell, str):
         return Number(cell, cell) if type(cell) in (int, float) else Number()

@@ -2,12 +2,13 @@
 
 import re
 import reprlib
+from math import isnan
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from course.tables.cells import EMPTY, SYMBOL, Number, as_number, is_missing
+from course.tables.cells import EMPTY, SYMBOL, Number, as_number, is_missing, is_number
 from course.tables.limits import TableError
 from course.tables.notes import listed, name_rows
 
@@ -19,12 +20,20 @@ class Rules(NamedTuple):
     """The options that bear on reading numbers."""
 
     decimal: str | None
+    usual_mark: str | None  # that of the first rows, for a column that shows none
     separator: str | None
     missing: list[Any]
     real: list[float]
 
     def is_missing(self, cell: Any) -> bool:
         return is_missing(cell) or any(str(cell).lower() == str(m).lower() for m in self.missing)
+
+
+def usual_mark(top: pd.DataFrame) -> str | None:
+    """The decimal mark that most of these cells demand, if any."""
+    numbers = [as_number(cell) for cell in top.to_numpy().ravel() if is_number(cell)]
+    lead = sum(isnan(comma) - isnan(point) for point, comma, _ in numbers)
+    return None if lead == 0 else "." if lead > 0 else ","
 
 
 def convert_columns(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, list[str]]:
@@ -43,7 +52,7 @@ def convert_columns(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, lis
             notes += [f"Kept as text: {name!r} mixes units, as in {units.index.tolist()}."]
             continue
         notes += [f"Read without its unit {unit!r}: {name!r}." for unit in units]
-        lead = leads[name] or sum(leads.values())
+        lead = leads[name] or {".": 1, ",": -1, None: sum(leads.values())}[rules.usual_mark]
         mark = rules.decimal or _decimal_mark(name, found, lead, rules.separator)
         table[name] = body[name].map(found.point if mark == "." else found.comma).astype(float)
     for name in table.select_dtypes("number", exclude="timedelta"):
@@ -60,7 +69,8 @@ def _spellings(cells: pd.Series, rules: Rules) -> pd.DataFrame:
     found = found.dropna(subset=["point", "comma"], how="all")
     if len(found) < len(distinct) or found.unit.nunique() > 1:  # so "5k" is a word, not a unit
         found = found[found.unit.astype(str).str.fullmatch(f"{SYMBOL}|")]
-    are_codes = any(_CODE.match(cell) for cell in found.index if isinstance(cell, str))
+    texts = [cell for cell in found.index if isinstance(cell, str)]
+    are_codes = any(map(_CODE.match, texts)) and not re.search("[.,]", "".join(texts))
     are_few = 2 * cells.isin(found.index).sum() < cells.isin(distinct).sum()
     return found[:0] if are_codes or are_few else found
 

@@ -15,14 +15,13 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from course.tables.cells import TOP_ROWS, is_missing, is_number, tidy
+from course.tables.cells import EMPTY, TOP_ROWS, is_missing, is_number, tidy
 from course.tables.limits import MOST_BYTES, MOST_CELLS, TableError, require_modest_size
 
 CLEAR_LEAD = 3  # a sheet with this many times the numbers of any other is the one meant
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
 SURE_OF_CHINESE = 0.03  # Western accents can pass for Chinese, with a confidence below this
 RUNS = {"tabs": "\t", "spaces": " "}  # these take a run of their character as one separator
-_AS_WRITTEN: dict[str, Any] = {"na_values": "", "keep_default_na": False, "skip_blank_lines": False}
 
 
 def is_workbook(path: Path) -> bool:
@@ -136,23 +135,42 @@ def find_separator(text: bytes) -> str:
     return max([",", ";", "\t", "|", *RUNS], key=plausibility)
 
 
-def regular_body(path: Path, text: bytes, start: int, width: int) -> pd.DataFrame | None:
-    """A shortcut: pandas parses the rows below row `start` of a plain CSV file with full rows."""
-    byte = np.frombuffer(text, np.uint8)
-    is_lead = (byte[:-2] <= ord(",")) & (byte[2:] >= ord("0"))  # of a number's digits
-    has_codes = any((is_lead & (byte[1:-1] == lead)).any() for lead in b"0+")
-    if has_codes or b'"' in text or re.search(rb"\r[^\n]|\.\d{3}\.", text[:100_000]):
-        return None  # pandas would misread 01234, miscount rows, or miss the clue in 1.234.567
+def regular_body(
+    file: Path | BytesIO, text: bytes, separator: str, top: pd.DataFrame, mark: str | None
+) -> pd.DataFrame | None:
+    """A shortcut for a file with full rows: pandas parses the rows that begin with `top`."""
+    byte, start = np.frombuffer(text, np.uint8), top.index[0] - 1
+    after_break = (byte[:-2] <= ord(",")) | (byte[:-2] == ord(separator))
+    digit_next = (byte[2:] >= ord("0")) & (byte[2:] <= ord("9"))
+    has_codes = any((after_break & digit_next & (byte[1:-1] == lead)).any() for lead in b"0+")
+    amounts = top.map(is_number).any()
+    if has_codes:  # as a whole number, 01234 would lose its zero
+        amounts &= top.map(lambda cell: (mark or ".") in str(cell)).any()
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            body = pd.read_csv(path, header=None, skiprows=start, compression=None, **_AS_WRITTEN)
+            body = pd.read_csv(
+                file,
+                sep=separator,
+                decimal=mark or "\x7f",  # with no known mark, it reads only whole numbers
+                header=None,
+                skiprows=start,
+                dtype=dict.fromkeys(top.columns[~amounts], "str"),
+                na_values={place: EMPTY if amounts[place] else [""] for place in top},
+                keep_default_na=False,
+                skip_blank_lines=False,
+                compression=None,
+            )
     except ValueError:  # such as a row that is too long
         return None
-    body.index += start + 1
     words = body.select_dtypes(exclude="number")
-    commas = np.count_nonzero(byte == ord(",")) - b"".join(islice(BytesIO(text), start)).count(b",")
-    too_long = any(body[place].abs().max() >= 1e15 for place in body if place not in words)
-    if too_long or (words.dtypes != "str").any() or commas != (width - 1) * len(body):
+    rest = text[sum(map(len, islice(BytesIO(text), start))) :]
+    if (
+        list(body) != list(top)
+        or len(body) != rest.count(b"\n") + (not rest.endswith(b"\n"))
+        or (body.iloc[:, -1].hasnans and rest.count(separator.encode()) != body.size - len(body))
+        or not all(pd.api.types.is_string_dtype(words[place].dropna()) for place in words)
+        or any(body[place].abs().max() >= 1e15 for place in body if place not in words)
+    ):
         return None
     body[list(words)] = tidy(words) if words.size else words
-    return body.dropna(how="all") if body.shape[1] == width else None
+    return body.set_axis(body.index + start + 1).dropna(how="all")
