@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12
+  - anywidget
   - ipywidgets
   - jupyterlab
   - jupytext

@@ -11,7 +11,9 @@ def data_path(name: str) -> Path:
     """The path of a bundled file, such as "customers.xlsx"."""
     path = DATA / name
     if not path.is_file():
-        known = ", ".join(sorted(file.name for file in DATA.iterdir() if file.suffix != ".md"))
+        known = ", ".join(
+            sorted(file.name for file in DATA.iterdir() if file.suffix not in (".md", ".py"))
+        )
         raise FileNotFoundError(f"The course has no data file {name!r}. It has: {known}.")
     return path
 

@@ -49,4 +49,8 @@ def test_reference_clusterings_of_the_customers(prepare, sizes):
 
 def test_every_file_is_credited():
     credits = (DATA / "README.md").read_text(encoding="utf-8")
-    assert [f.name for f in DATA.iterdir() if f.suffix != ".md" and f.name not in credits] == []
+    assert [
+        f.name
+        for f in DATA.iterdir()
+        if f.is_file() and f.suffix != ".md" and f.name not in credits
+    ] == []

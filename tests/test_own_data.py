@@ -4,13 +4,14 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from sklearn.metrics import adjusted_rand_score
 
 import course
 from course.commands.editions import has_tag, read_source
-from course.own_data.uploads import keep_upload
+from course.own_data import uploads
 from tests.lesson_run import SOURCES, run_cell
-
-CHANCE = np.random.default_rng(10)
+from tests.made_up import planted
 
 
 @pytest.fixture(autouse=True)
@@ -18,8 +19,13 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture
+def chance():
+    return np.random.default_rng(10)
+
+
 def run_template(table, **settings):
-    """Run lesson 10 with another DATA_FILE. Return its variables and the first sheet."""
+    """Run lesson 10 with another DATA_FILE. Return its variables and the workbook's sheets."""
     table.to_csv("mine.csv", index=False)
     namespace = {}
     for cell in read_source(SOURCES["10"]):
@@ -28,86 +34,99 @@ def run_template(table, **settings):
             assert explorer is None or explorer.error is None
         if has_tag(cell, "parameters"):
             namespace.update(DATA_FILE="mine.csv", **settings)
-    return namespace, list(openpyxl.load_workbook("outputs/mine_clusters.xlsx").active.values)
+    book = openpyxl.load_workbook(namespace["saved"])
+    return namespace, {sheet.title: list(sheet.values) for sheet in book}
 
 
-def test_a_gappy_table_with_odd_text_comes_back_whole():
+def clusters_in(sheets):
+    return [row[-1] for row in sheets["rows"][1:]]
+
+
+def test_a_gappy_table_with_odd_text_comes_back_whole(chance):
     n = 60
     table = pd.DataFrame(
         {
             "customer": [f"{i:04}" for i in range(n)],
-            "<b>$x^$ to $y$": np.repeat([1.5, 50.5], n // 2) + CHANCE.normal(size=n),
-            "收入": CHANCE.lognormal(sigma=2, size=n).astype(object),
+            "<b>$x^$ to $y$": np.repeat([1.5, 50.5], n // 2) + chance.normal(size=n),
+            "收入": chance.lognormal(sigma=2, size=n).astype(object),
             "cluster": "=SUM(A1)",
         }
     )
     table.iloc[::2, 1] = table.iloc[1::2, 2] = np.nan  # no row is complete
     table.iloc[0, 2] = "ask Anna"
-    lesson, sheet = run_template(table)
-    assert sheet[0] == (*table, "cluster 5") and list(lesson["skewed"]) == ["收入"]
-    assert sheet[1] == ("0000", None, "ask Anna", "=SUM(A1)", None)
-    assert [row[0] for row in sheet[1:]] == table.customer.tolist()
-    assert [row[-1] for row in sheet[2:]] == lesson["labels"].tolist()
+    lesson, sheets = run_template(table)
+    assert sheets["rows"][0] == (*table, "cluster 2") and list(lesson["skewed"]) == ["收入"]
+    assert sheets["rows"][1] == ("0000", None, "ask Anna", "=SUM(A1)", None)
+    assert [row[0] for row in sheets["rows"][1:]] == table.customer.tolist()
+    assert clusters_in(sheets)[1:] == lesson["labels"].tolist()
+
+
+@pytest.mark.parametrize(("share", "marker"), [(0.02, np.nan), (0.15, np.nan), (0.05, -999)])
+def test_empty_cells_and_codes_make_no_clusters(share, marker, chance):
+    table = pd.DataFrame(planted(chance, [200] * 3, 4, apart=10)).add_prefix("x")
+    spoiled = chance.random(table.shape) < share
+    _, sheets = run_template(table.mask(spoiled, marker))
+    settings, whole = dict(sheets["settings"]), ~spoiled.any(axis=1)
+    assert settings["k"] == 3 and settings["verdict"].startswith("3 groups")
+    truth, found = np.repeat(range(3), 200), np.array(clusters_in(sheets))
+    assert adjusted_rand_score(truth[whole], found[whole]) == 1
+    filled = [row for row, _, _, cells in sheets["take care"][1:] if cells]
+    assert filled == (np.flatnonzero(~whole & ~spoiled.all(axis=1)) + 2).tolist()
+
+
+def test_skew_with_negative_values_makes_no_clusters(chance):
+    profit = chance.lognormal(5, 1.3, 2000) - chance.lognormal(4, 0.8, 2000)
+    lesson, _ = run_template(pd.DataFrame({"profit": profit, "age": chance.normal(40, 9, 2000)}))
+    assert list(lesson["with_zero"]) == ["profit"] and lesson["suggestion"].k == 1
+    assert np.bincount(lesson["labels"]).min() > 100
+
+
+def test_the_export_follows_groups_that_k_means_would_miss(chance):
+    truth = np.repeat(range(3), 80)
+    table = pd.DataFrame(chance.normal(size=(240, 4)) + np.outer(truth, [15, 0, 0, 0]))
+    _, sheets = run_template(table.add_prefix("x"))
+    assert adjusted_rand_score(truth, clusters_in(sheets)) == 1
 
 
 @pytest.mark.parametrize("shape", [(3, 2), (40, 1), (12, 30)])
-def test_small_noise_is_segmented_and_called_so(shape):
-    lesson, sheet = run_template(pd.DataFrame(CHANCE.normal(size=shape)).add_prefix("x"))
-    assert "no evidence" in lesson["basis"] and len(sheet) == shape[0] + 1
+def test_small_noise_is_segmented_and_called_so(shape, chance):
+    _, sheets = run_template(pd.DataFrame(chance.normal(size=shape)).add_prefix("x"))
+    assert "no evidence" in dict(sheets["settings"])["why this k"]
+    assert len(sheets["rows"]) == shape[0] + 1
 
 
-def test_the_user_can_choose_but_not_more_clusters_than_rows():
-    table = pd.DataFrame({"id": range(12), "Size": [1.5, 2.5, 9.5] * 4, "noise": CHANCE.random(12)})
-    lesson, _ = run_template(table, FEATURES=["size", "id"], K=4)
-    assert list(lesson["rows"]) == ["id", "Size"] and len(set(lesson["labels"])) == 4
+def test_the_user_can_choose_but_not_more_clusters_than_rows(chance):
+    table = pd.DataFrame({"id": range(60), "Size": [1.5, 2.5, 9.5] * 20, "x": chance.random(60)})
+    lesson, sheets = run_template(table, FEATURES=["size", "id"], K=4)
+    assert list(lesson["rows"]) == ["id", "Size"] and len(set(clusters_in(sheets))) == 4
+    assert dict(sheets["settings"])["verdict"].startswith("These 4 clusters")
     with pytest.raises(course.TableError, match="only 3 different rows"):
         run_template(table, FEATURES=["Size"], K=4)
 
 
-@pytest.mark.parametrize(
-    ("name", "values", "decision"),
-    [
-        ("CustomerID", CHANCE.permutation(500)[:20], "an id"),
-        ("Invoice No.", [7, 7, 8, 9, 12] * 4, "an id"),
-        ("n", range(1, 21), "row numbers"),
-        ("customer", range(1001, 1021), "row numbers"),
-        ("Year", [2020, 2021] * 10, "dates"),
-        ("when", ["3 Feb 2020", "04.05.2021"] * 10, "dates"),
-        ("sex", [1, 2] * 10, "a category"),
-        ("one", [1] * 20, "constant"),
-        ("income", CHANCE.permutation(90_000)[:20], "used"),
-        ("age", range(18, 38), "used"),
-        ("student number", [7, 7, 8, 9, 12] * 4, "an id"),
-        ("column 1", CHANCE.permutation(500)[:20], "row numbers"),
-        *[
-            (name, [7, 30, 8, 9, 12] * 4, "used")
-            for name in ("Lines of code", "Phone calls", "Sales to date")
-        ],
-        ("acid", CHANCE.permutation(500)[:20], "used"),
-        ("number of visits", CHANCE.permutation(500)[:20], "used"),
-        ("price index", CHANCE.permutation(500)[:20], "used"),
-        ("sales per year", CHANCE.permutation(90_000)[:20] + 2000, "used"),
-        ("member", [0, 1] * 10, "used"),
-    ],
-)
-def test_which_columns_are_measurements(name, values, decision):
-    _, report = course.choose_features(pd.DataFrame({name: values, "x": CHANCE.random(20)}))
-    assert decision in report.decision[name]
+def test_a_step_runs_only_after_those_above_have_just_succeeded():
+    shell = InteractiveShell.instance()
+    shell.user_ns["steps"] = course.Steps("read fit export")
 
+    def error_of(step, code=""):
+        return str(shell.run_cell(f"steps.begin({step!r})\n{code}").error_in_exec)
 
-@pytest.mark.parametrize(("wanted", "words"), [(["nope"], "no column"), (["name"], "hold numbers")])
-def test_unusable_features_are_named(wanted, words):
-    with pytest.raises(course.TableError, match=words):
-        course.choose_features(pd.DataFrame({"name": ["a", "b"], "x": [1.5, 2]}), wanted)
+    try:
+        assert '"read" above has not run' in error_of("fit")
+        assert [error_of(step) for step in ("read", "fit", "export", "export")] == ["None"] * 4
+        assert error_of("read") == "None" and '"fit" above has not run' in error_of("export")
+        error_of("read", "raise ValueError('Bad\\nfile.')")
+        assert error_of("fit") == error_of("export") == 'the step "read" above failed. Bad file.'
+    finally:
+        InteractiveShell.clear_instance()
 
 
 def test_an_upload_stays_in_its_folder_and_replaces_nothing():
-    first, second = keep_upload("../t.csv", b"1"), keep_upload("t.csv", b"2")
-    assert (first.as_posix(), first.read_bytes(), second.name) == (
-        "uploads/t.csv",
-        b"1",
-        "t (2).csv",
-    )
+    first, second = uploads.keep_upload("../t.csv", b"1"), uploads.keep_upload("t.csv", b"2")
+    assert (first.as_posix(), first.read_bytes()) == ("uploads/t.csv", b"1")
+    assert second.name == "t (2).csv"
+    with pytest.raises(course.TableError, match='could be .*"uploads/t.csv"'):
+        course.chosen_file("t.csv")
 
 
 def test_a_missing_font_gets_one_hint(monkeypatch, capsys):

@@ -1,4 +1,5 @@
 import datetime
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -48,3 +49,24 @@ def test_a_long_table_continues_on_the_next_sheet(tmp_path, monkeypatch):
     monkeypatch.setattr(workbooks, "EXCEL_ROWS", 3)
     path = write_workbook(tmp_path / "out.xlsx", {"rows": pd.DataFrame({"x": [1, 2, 3]})})
     assert cells(path) + cells(path, 1) == [("x",), (1,), (2,), ("x",), (3,)]
+
+
+def test_what_excel_cannot_hold_is_kept_as_text(tmp_path, capsys):
+    long, old = "ab" * 20_000, datetime.date(1850, 3, 1)
+    path = write_workbook(tmp_path / "out.xlsx", {"rows": pd.DataFrame({"x": [long, old]})})
+    assert cells(path)[2] == ("1850-03-01",) and "long cells" in capsys.readouterr().out
+    places, pieces = zip(*cells(path, 1)[1:], strict=True)
+    assert set(places) == {"rows!A2"} and "".join(pieces) == long
+
+
+def test_a_result_that_is_open_in_excel_is_left_alone(tmp_path, monkeypatch):
+    sheets = {"rows": pd.DataFrame({"x": [1]})}
+    locked, usual_open = write_workbook(tmp_path / "out.xlsx", sheets), Path.open
+
+    def open_as_on_windows(path, mode="r", *arguments, **options):
+        if path == locked and mode != "rb":
+            raise PermissionError
+        return usual_open(path, mode, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", open_as_on_windows)
+    assert write_workbook(locked, sheets).name == "out (2).xlsx"

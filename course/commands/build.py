@@ -94,6 +94,8 @@ def execute(notebook: NotebookNode, name: str) -> None:
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             data.pop(WIDGET_VIEW, None)  # without a kernel, it would hide the still picture
+            if output.output_type == "error":  # in a cell that lets Run All go on
+                raise Refusal(f"{name} failed.\n{output.ename}: {output.evalue}")
             if output.get("name") == "stderr":
                 raise Refusal(f"{name} gave a warning:\n{output.text}")
             if "This explorer failed" in data.get("text/plain", ""):

@@ -1,1 +1,1 @@
-"""Lesson 10's steps around `course.tables`: upload a file, choose features, save the result."""
+"""Lesson 10's steps around `course.tables`: get a file, choose features, and export the result."""

@@ -15,13 +15,16 @@
 # and [06](06_choosing_k.ipynb).
 
 # %%
+import textwrap
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import sklearn
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
-from sklearn.impute import SimpleImputer
+from sklearn.impute import KNNImputer, SimpleImputer
+from sklearn.linear_model import LogisticRegression
 from sklearn.manifold import TSNE
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -29,26 +32,36 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 import course
 
 course.use_style()
+sklearn.set_config(working_memory=64)  # megabytes at a time, so that a large table fits on Binder
+steps = course.Steps("settings read features logs prepare test cluster map describe record export")
 
 # %% [markdown]
 # ## Your settings
 #
-# This lesson is also a template. Go through it once with the example, which is measurements of
-# penguins. Then put your own file beside this notebook, write its name below, and choose **Run >
-# Run All Cells**. It needs one row per thing, and some columns of numbers. The text cannot know
-# your data, so it tells you what to *look for*.
+# People still speak of "developed" and "developing" countries, as if there were two kinds. Were
+# there ever? Our example is a table of the world's countries in 1975, and we will let it answer.
+#
+# This lesson is also a template. Once you have been through it, put your own file beside this
+# notebook, write its name below, and choose **Run > Run All Cells**. The file needs one row per
+# thing, and some columns of numbers. The text cannot know your data, so it also tells you what to
+# *look for*.
 
-# %% tags=["parameters"]
-DATA_FILE = course.data_path("penguins.csv")  # or your own, such as "sales.xlsx"
+# %% tags=["parameters", "raises-exception"]
+steps.begin("settings")
+DATA_FILE = course.data_path("countries_1975.csv")  # or your own, such as "sales.xlsx"
 FEATURES = None  # None chooses for you. Or list the columns: ["age", "income"]
 K = None  # None follows the evidence. Or give a number of clusters: 4
 
 # %% [markdown]
-# Or use this button, which is handy on Binder. An uploaded file stands in for `DATA_FILE` until you
-# change that name or restart the kernel. The button takes files of up to 10 MB. Drag larger ones
-# into JupyterLab's file list. Binder is a public service, so keep confidential data off it.
+# A notebook remembers old variables, so after an error it could happily export the clusters of your
+# *previous* file. The `steps` line at the top of each cell prevents that: a cell runs only if the
+# steps before it have just succeeded. Leave those lines out when you copy the code elsewhere.
+#
+# To get a file onto Binder or another server, use this button. It tells you what to write as
+# `DATA_FILE`. Binder is a public service, so keep confidential data off it.
 
-# %%
+# %% tags=["raises-exception"]
+steps.need("settings")
 course.UploadButton(DATA_FILE)
 
 # %% [markdown]
@@ -56,14 +69,15 @@ course.UploadButton(DATA_FILE)
 #
 # Plain `pd.read_csv` can misread a file without any error, for example when it has semicolons and
 # decimal commas. `course.read_table(path)` works out the format, and returns a DataFrame. Here we
-# use its companion, `inspect_table`, which also says what it understood.
+# use its companion, `inspect_table`, which also says what it understood, and has a note on anything
+# that it left out.
 #
 # If a file can be read in two ways, you get a message that names a setting, such as
-# `sheet="Sales"`. Add it to the call below.
+# `sheet="Sales"`. Add it to the call below, and take it out again for your next file.
 
-# %%
-source = course.chosen_file(DATA_FILE)
-reading = course.inspect_table(source)
+# %% tags=["raises-exception"]
+steps.begin("read")
+reading = course.inspect_table(course.chosen_file(DATA_FILE))
 table = reading.table
 
 for fact, value in reading.facts.items():
@@ -74,9 +88,11 @@ course.allow_any_text(table.columns)  # so that any name shows properly in a fig
 table.head()
 
 # %% [markdown]
-# **Look for:** the number of rows you expected, and real names at the top of the columns. Compare
-# one row with the file itself. `NaN` marks a missing number. In a column of text, a word such as
-# "NA" is kept as it is.
+# **Look for:** the number of rows you expected, and real names at the top of the columns. Read every
+# note, and compare one row with the file itself. `NaN` marks a missing number.
+#
+# In the example, `infant_deaths` counts the babies in a thousand who die in their first year, and
+# `gdp_per_person` is the value in dollars of all that a country produces in a year, per inhabitant.
 #
 # ## 2. Choose the features
 #
@@ -86,11 +102,18 @@ table.head()
 #
 # **Predict.** Which of the columns above should stay out?
 
-# %%
+# %% tags=["raises-exception"]
+steps.begin("features")
 features, report = course.choose_features(table, FEATURES)
+rows = features.dropna(how="all")  # a row with no values gets no cluster, but stays in the result
+empty = rows.isna()
 
 print(f"Using {features.shape[1]} of {table.shape[1]} columns.")
-with pd.option_context("display.max_rows", 200):
+print(f"Rows with some empty cells: {empty.any(axis=1).sum():,} of {len(features):,}")
+print(f"Rows with no values at all: {len(features) - len(rows):,}")
+for name in rows.columns[empty.mean() > 0.3]:
+    print(f"Careful: {name!r} is missing in {empty[name].mean():.0%} of the rows.")
+with pd.option_context("display.max_rows", 200, "display.max_colwidth", None):
     display(report)
 
 # %% [markdown]
@@ -98,38 +121,17 @@ with pd.option_context("display.max_rows", 200):
 #
 # **Look for:** categories stored as numbers, such as 1 for north and 2 for east; an outcome that
 # you want to compare with afterwards; and several columns that say the same thing, which then
-# counts several times. A yes-or-no column of 0 and 1 is used, but it tends to split the rows all by
-# itself.
+# counts several times. Be wary of a column that is often missing, too. We will keep
+# `gdp_per_person`, and check later whether the result rests on it.
 #
-# ## 3. Missing values, skew and scale
-#
-# ### Missing values
-#
-# K-Means needs a number in every cell. Dropping each incomplete row can leave almost nothing. So we
-# will fill an empty cell with its column's **median**, the middle value. Only a row with no values
-# at all gets no cluster. It still appears in the result.
-
-# %%
-empty = features.isna()
-usable = ~empty.all(axis=1)
-rows = features[usable]
-
-print(f"Complete rows: {(~empty.any(axis=1)).sum():,}")
-print(f"Rows with empty cells to fill: {empty[usable].any(axis=1).sum():,}")
-print(f"Rows with no values, and so no cluster: {(~usable).sum():,}")
-for name in features.columns[empty.mean() > 0.3]:
-    print(f"Careful: {name!r} is missing in {empty[name].mean():.0%} of the rows.")
-
-# %% [markdown]
-# **Look for:** columns that are often missing. Filled rows look alike, and can form a false cluster
-# of their own. It is often better to leave such a column out.
+# ## 3. Skew, scale and empty cells
 #
 # ### Skew
 #
 # Amounts of money and counts often have many small values and a few giants. That is called
 # **skew**. The giants would get clusters of their own, and all other rows would look alike. A
-# logarithm often helps, because it makes every doubling an equally large step. Here is what it does
-# to six invented bills.
+# logarithm helps, because it makes every doubling an equally large step. Here is what it does to
+# six invented bills.
 
 # %%
 bills = pd.DataFrame({"dollars": [5, 10, 20, 40, 80, 2000]})
@@ -141,103 +143,170 @@ bills.round(1)
 # In plain z-scores, the first five bills can hardly be told apart. With the logarithm they spread
 # out, and the giant is still the largest.
 #
-# Back to your table. We take logarithms of the columns that are strongly skewed and never negative.
-# pandas' `skew` is 0 for a column that is even on both sides, and we act above 2. Zero has no
-# logarithm, so we use $\log(1 + x / u)$, where $u$ is a small value of that column. The penguins
-# need none, but `course.data_path("customers.xlsx")` does.
+# Back to your table. pandas' `skew` is 0 for a column that is even on both sides, and we act above
+# 2. There is one catch: zero and negative numbers have no logarithm. For a column that holds some,
+# such as profits, we use `np.arcsinh`. It is nearly a straight line around zero, and bends like a
+# logarithm further out, on both sides. Dividing by a typical value first puts the bend where the
+# giants begin.
 
-# %%
-skewed = rows.columns[(rows.skew() > 2) & (rows.min() >= 0) & (rows.nunique() > 2)]
-small = rows[skewed][rows[skewed] > 0].quantile(0.05)  # a twentieth of the values lie below it
+# %% tags=["raises-exception"]
+steps.begin("logs")
+skewed = rows.columns[(rows.skew() > 2) & (rows.nunique() > 2)]
+positive = skewed[rows[skewed].min() > 0]
+with_zero = skewed.drop(positive)
+typical_size = rows[with_zero].abs().replace(0, np.nan).median()
 
 
 def take_logs(data):
     logged = data.astype(float)
-    logged[skewed] = np.log1p(logged[skewed].clip(lower=0) / small)
+    logged[positive] = np.log(logged[positive])
+    logged[with_zero] = np.arcsinh(logged[with_zero] / typical_size)
     return logged
 
 
-print("Logarithm taken, in every row, of:", list(skewed) or "no column")
+print("Logarithm of:", list(positive) or "no column")
+print("arcsinh of:", list(with_zero) or "no column")
 
 # %% [markdown]
-# ### Scale
+# ### Empty cells
 #
-# One Pipeline holds all three steps, so that we can repeat them exactly on new rows.
-# `FunctionTransformer` takes our logarithms, `StandardScaler` makes z-scores, and `SimpleImputer`
-# fills the empty cells. The figure shows the most skewed feature, before and after.
+# A distance needs a number in every cell. Dropping each incomplete row would cost us 78 of the 185
+# countries, and in a wide table it can leave nothing. So we fill the cells, but with what? The
+# usual advice is the column's **median**, its middle value. Another way is to find the row that is
+# most like this one in the *other* columns, and borrow its value.
+#
+# **Predict.** Here are two invented groups, with a tenth of the heights erased. Where will the
+# median put those rows?
 
 # %%
-prepare = make_pipeline(
-    FunctionTransformer(take_logs), StandardScaler(), SimpleImputer(strategy="median")
-)
-Z = prepare.fit_transform(rows)
+rng = np.random.default_rng(0)
+made_up = np.repeat([[0.0, 0.0], [8.0, 8.0]], 200, axis=0) + rng.normal(size=(400, 2))
+made_up[::10, 1] = np.nan
+erased = np.isnan(made_up[:, 1])
+fillers = {
+    "the median": SimpleImputer(strategy="median"),
+    "the most similar row": KNNImputer(n_neighbors=1),
+}
 
-worst = rows.skew().fillna(0).argmax()
-fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3), sharey=True)
-left.hist(rows.iloc[:, worst].dropna(), bins=30, color="grey")
-right.hist(Z[:, worst], bins=30)
-left.set(title="In the file", xlabel=rows.columns[worst], ylabel="rows")
-right.set(title="As K-Means sees it", xlabel="z-score")
+fig, axes = plt.subplots(1, 2, figsize=(8, 3.8), sharex=True, sharey=True)
+for ax, (name, imputer) in zip(axes, fillers.items()):
+    course.plot_clusters(
+        imputer.fit_transform(made_up), np.where(erased, "filled", "complete"), ax=ax, size=4
+    )
+    ax.set(title=f"Filled from {name}", xlabel="width", ylabel="height", aspect="equal")
+ax.legend(loc="upper left", markerscale=2)
+course.show("The median lines the filled rows up between the groups. Similar rows put them inside.")
+
+# %% [markdown]
+# The median lies between the groups, where no real row is. Filling with it has made two new clumps,
+# and a clustering would faithfully report them. Borrowed values stay where the rows are, so we use
+# `KNNImputer`. The letters stand for "k nearest neighbours", and we ask for just one.
+#
+# ### One Pipeline
+#
+# A Pipeline holds the three steps, so that we can repeat them exactly on new rows: logarithms,
+# z-scores, and then the filling, which needs z-scores to tell which rows are similar. Only the fullest
+# rows lend their values, so that a row is seldom patched together from several others. To keep a large
+# table quick, we use a sample of them.
+
+# %% tags=["raises-exception"]
+steps.begin("prepare")
+scaler = make_pipeline(FunctionTransformer(take_logs), StandardScaler()).fit(rows)
+gaps = empty.sum(axis=1)
+lenders = rows[gaps <= gaps.quantile(0.25)].sort_values(list(rows))
+lenders = lenders.sample(min(len(lenders), 3000), random_state=0)
+filler = KNNImputer(n_neighbors=1, keep_empty_features=True).fit(scaler.transform(lenders))
+prepare = make_pipeline(scaler, filler)
+Z = pd.DataFrame(prepare.transform(rows), rows.index, rows.columns)
+
+worst = rows.skew().fillna(0).idxmax()
+fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.2))
+left.hist(rows[worst].dropna(), bins=25, color="grey")
+right.hist([Z[worst][~empty[worst]], Z[worst][empty[worst]]], bins=25, stacked=True)
+left.set(title="In the file", xlabel=textwrap.fill(worst, 50), ylabel="rows")
+right.set(title="As it will be clustered", xlabel="z-score", ylabel="rows")
+fig.legend(right.containers, ["from the file", "filled"], loc="outside right upper")
 course.show("Histograms of the most skewed feature, in its own unit and after preparation.")
 
 # %% [markdown]
-# **Look for:** values mostly between −3 and 3 on the right. Without a logarithm, the shape stays
-# the same and only the axis changes. A lone bar far out is an outlier worth checking. A tall spike
-# in the middle is the filled cells.
+# The figure shows the most skewed feature. In the example, most countries are squeezed into the
+# first few bars on the left, and the logarithm spreads them out.
+#
+# **Look for:** values mostly between −3 and 3 on the right. A lone bar far out is worth checking in
+# the file. Filled values are guesses, so they should not make a peak of their own.
 #
 # ## 4. Are there clusters, and how many?
 #
-# **Predict.** From what you know about these things, how many groups do you expect?
+# `suggest_k` is the search for valleys that you built in lesson 06.
+#
+# **Predict.** From what you know about these rows, how many groups do you expect?
 
-# %%
-suggestion = course.suggest_k(Z)
-print(suggestion.verdict)
+# %% tags=["raises-exception"]
+steps.begin("test")
+suggestion = course.suggest_k(Z, max_k=50)
+print(textwrap.fill(suggestion.verdict, 100))
 suggestion.plot()
 
 # %% [markdown]
-# The suggestion can lie below the peak of the gap. That happens when the extra clusters are too
-# close together: see the grey band.
+# The world of 1975 does fall into two groups, with some countries in the valley between them. The
+# histogram shows the walk from one group to the other, and the band marks the valley.
 #
-# "No evidence" is a common and respectable result. You can still cut the rows into useful segments.
-# In that case, unless you have set `K`, we go on with the $k$ that has the best silhouette, and we
-# say so in the result.
+# **Look for:** whether the groups have a gap or only touch, and how sure the verdict is. Quote both
+# when you report the number.
+#
+# Now every row needs its cluster. Where there are groups, we take the ones that were found and
+# tested, whose borders run along the valleys. A new K-Means run could cut somewhere else.
+#
+# "One cloud" is a common and respectable result, and you can still cut a cloud into useful segments.
+# For that, or for a `K` of your own, we run K-Means. Strays get the nearest cluster, but no say in
+# where the centres go. Either way, `judge` then tests the very clusters that we are going to export.
 
-# %%
+# %% tags=["raises-exception"]
+steps.begin("cluster")
 if K is not None:
     k, basis = K, "your own choice"
 elif suggestion.k > 1:
     k, basis = suggestion.k, "suggested by the evidence"
 else:
     k = int(suggestion.table["silhouette"].reindex(range(2, 11)).fillna(-1).idxmax())
-    basis = "segments of convenience, with no evidence of natural clusters"
+    basis = "the best silhouette, for segments of convenience with no evidence of natural clusters"
 
-course.require_distinct_rows(Z, k)
-model = KMeans(n_clusters=k, n_init=10, random_state=0).fit(Z)
-labels = model.labels_
+course.require_distinct_rows(Z[~suggestion.strays], k)
+if k == suggestion.k:
+    labels, method = suggestion.labels, "course.suggest_k(Z, max_k=50).labels"
+else:
+    model = KMeans(n_clusters=k, n_init=10, random_state=0).fit(Z[~suggestion.strays])
+    labels, method = model.predict(Z), f"{model}, fitted without the strays"
+verdict = suggestion.judge(labels)
 print(f"k = {k}: {basis}.")
+print(
+    "The verdict above applies." if verdict == suggestion.verdict else textwrap.fill(verdict, 100)
+)
 
 # %% [markdown]
-# Before you trust the clusters, shake them. The explorer fits again with other choices, and counts
-# the rows that stay in their cluster. It uses a sample if the table is large, and draws it on a PCA
-# map.
+# Before you trust the clusters, shake them. The explorer fits plain K-Means with other choices, and
+# counts the rows that stay in their cluster. It uses a sample if the table is large, and draws it on
+# a PCA map.
 
-# %%
+# %% tags=["raises-exception"]
+steps.begin("map")
 from course.explorers.own_data import choices_explorer
 
 sample = np.random.default_rng(0).permutation(len(Z))[:600]
-padded = Z if Z.shape[1] > 1 else np.c_[Z, 0 * Z]  # a map needs two columns
+padded = Z.to_numpy() if Z.shape[1] > 1 else np.c_[Z, 0 * Z]  # a map needs two columns
 pca = PCA(n_components=2, random_state=0).fit(padded)
 pca_map = pca.transform(padded[sample])
 
-choices_explorer(Z[sample], pca_map, rows.columns, labels[sample])
+choices_explorer(Z.to_numpy()[sample], pca_map, rows.columns, labels[sample])
 
 # %% [markdown]
 # **Try this.**
 #
-# 1. Switch init to a single run of k-means++ or random. A large change shows that there are several
-#    local minima.
-# 2. Go back to "best of 5", and leave out each feature in turn. If one of them changes much, your
-#    clusters rest on it. Are you sure of it?
+# 1. In the example, K-Means agrees on 82% of the countries. It likes clusters of equal width, so it
+#    cuts through the long group, and misses the valley.
+# 2. Leave out each feature in turn, or switch init to a single run. If the share jumps, the result
+#    rests on that choice. For the full test, name the other columns in `FEATURES` and run everything
+#    again. Without `gdp_per_person` and its many guesses, 98% of the countries keep their group.
 # 3. Raise k by one. Does one cluster split, or does everything shift? A clean split suggests groups
 #    within groups.
 #
@@ -246,30 +315,39 @@ choices_explorer(Z[sample], pca_map, rows.columns, labels[sample])
 # First come the sizes, and a **profile** of each cluster in the original units. We use medians of
 # the values that were really there, so neither giants nor filled cells distort them.
 
-# %%
+# %% tags=["raises-exception"]
+steps.begin("describe")
 summary = rows.groupby(labels).median().rename_axis("cluster")
-summary.insert(0, "number of rows", np.bincount(labels), allow_duplicates=True)
+summary.insert(0, "number of rows", pd.Series(labels).value_counts(), allow_duplicates=True)
+summary.insert(1, "with filled cells", (gaps > 0).groupby(labels).sum(), allow_duplicates=True)
 summary.round(3)
 
 # %% [markdown]
-# **Look for:** a tiny cluster, which is often outliers or mistakes in the data.
+# In one of the two worlds, a woman had about 6 children, and life expectancy was 57 years. In the
+# other she had about 2, and it was 71.
 #
-# What sets each cluster apart? Its centre is in z-scores, so it says just that: 0 is average, and
-# +1 is one standard deviation above (of the logarithm, where we took one). We show up to twelve
-# features, those whose centres differ most.
+# **Look for:** a small cluster in which nearly every row had cells filled. It may be made of guesses.
+# Leave out the column that is most often missing, and see whether it survives.
+#
+# What sets each cluster apart? Its mean z-scores say just that: 0 is average, and +1 is one standard
+# deviation above (of the logarithm, where we took one). We show up to twelve features, those on
+# which the clusters differ most.
 
-# %%
-centers = pd.DataFrame(model.cluster_centers_, columns=rows.columns)
+# %% tags=["raises-exception"]
+steps.need("describe")
+centers = Z.groupby(labels).mean()
 telling = centers[centers.std(ddof=0).nlargest(12).index].T
+names = [textwrap.fill(name, 40) for name in telling.index]
+row_height = 0.35 + 0.2 * max(name.count("\n") for name in names)
 
-fig, ax = plt.subplots(figsize=(min(4 + 0.7 * k, 9), 1.3 + 0.3 * len(telling)))
+fig, ax = plt.subplots(figsize=(5 + 0.6 * k, 1.2 + row_height * len(names)))
 image = ax.imshow(telling, cmap="PuOr_r", vmin=-2.5, vmax=2.5, aspect="auto")
 for (row, column), value in np.ndenumerate(telling):
-    ax.text(
-        column, row, f"{value:+z.1f}", ha="center", va="center", c="w" if abs(value) > 1.5 else "k"
-    )
-ax.set_yticks(range(len(telling)), [name[:30] for name in telling.index])
-ax.set(xticks=range(k), xlabel="cluster")
+    ink = "white" if abs(value) > 1.5 else "black"
+    ax.text(column, row, f"{value:+z.1f}", ha="center", va="center", color=ink)
+ax.set_yticks(range(len(names)), names)
+ax.set_xticks(range(len(centers)), centers.index)
+ax.set_xlabel("cluster")
 fig.colorbar(image, label="z-score", aspect=10)
 course.show("A grid of features by clusters, with each centre's z-score written in its cell.")
 
@@ -280,26 +358,28 @@ course.show("A grid of features by clusters, with each centre's z-score written 
 # Real examples help too. These are the three rows nearest to each centre, with all their columns.
 # They are the clearest cases, so they flatter the result.
 #
-# To test the clusters against a column that K-Means never saw, use
-# `pd.crosstab(labels, table.loc[rows.index, "that column"])`.
+# To test the clusters against a column that they were not made from, use
+# `pd.crosstab(labels, table.loc[rows.index, "continent"])`.
 
-# %%
-distance = pd.Series(np.linalg.norm(Z - model.cluster_centers_[labels], axis=1), index=rows.index)
+# %% tags=["raises-exception"]
+steps.need("describe")
+distance = ((Z - Z.groupby(labels).transform("mean")) ** 2).sum(axis=1) ** 0.5
 typical = distance.groupby(labels).nsmallest(3).index.set_names(["cluster", "row"])
 
-table.loc[typical.get_level_values("row")].set_axis(typical)
+table.loc[typical.get_level_values("row")].set_axis(typical.get_level_values("cluster"))
 
 # %% [markdown]
-# Last, two maps of the sample. The perplexity must be below the number of rows, so we lower it for
-# a small table.
+# Last, two maps, again of a sample if the table is large. The perplexity must be below the number of
+# rows, so we lower it for a small table.
 
-# %%
+# %% tags=["raises-exception"]
+steps.need("describe")
 tsne = TSNE(perplexity=min(30, (len(sample) - 1) / 3), max_iter=500, random_state=0)
 maps = {
     f"PCA: keeps {pca.explained_variance_ratio_.sum():.0%} of the variance": pca_map,
     "t-SNE: sizes and gaps mean little": tsne.fit_transform(padded[sample]),
 }
-fig, axes = plt.subplots(1, 2, figsize=(9, 4))
+fig, axes = plt.subplots(1, 2, figsize=(9, 3.4))
 for ax, (title, points) in zip(axes, maps.items()):
     course.plot_clusters(points, labels[sample], ax=ax, size=4)
     ax.set(title=title, xticks=[], yticks=[])
@@ -308,73 +388,116 @@ fig.legend(*ax.get_legend_handles_labels(), loc="outside right upper", ncols=1 +
 course.show("The clusters on a PCA map and on a t-SNE map of the same rows.")
 
 # %% [markdown]
-# **Look for:** empty space between colours on the PCA map, which is good evidence unless a feature
-# has only a few values. Colours that touch are a cut through one cloud, or a space that this shadow
-# hides. Long or curved shapes call for the methods of [lesson 07](07_when_kmeans_fails.ipynb).
+# **Look for:** one long or curved shape that has been cut into several colours. It calls for the
+# methods of [lesson 07](07_when_kmeans_fails.ipynb). Colours that overlap on the PCA map do not
+# refute a gap, which may lie in a direction that this shadow hides.
 #
-# ## 6. Back to a spreadsheet
+# ## 6. New rows
 #
-# The workbook gets three sheets: every original row with its cluster, the summary, and the settings
-# that someone would need to repeat the run.
+# Next month's rows should go into *these* clusters, so they pass through the fitted steps, with
+# `transform` and never `fit`. Then they need a rule that says on which side of each border they lie.
+# `LogisticRegression` learns such a rule, with straight borders, from rows that already have a
+# label. Here the first rows stand in for new ones.
 
-# %%
+# %% tags=["raises-exception"]
+steps.need("describe")
+rule = LogisticRegression(C=1000, max_iter=2000).fit(Z.to_numpy(), labels)
+print(f"The rule agrees with the clusters on {rule.score(Z.to_numpy(), labels):.1%} of the rows.")
+
+new = rows.head()  # or, for example, course.read_table("next_month.csv")
+new_labels = rule.predict(prepare.transform(new[rows.columns]))
+print("Rows for each cluster:", pd.Series(new_labels).value_counts().sort_index().to_dict())
+
+# %% [markdown]
+# **Try this.** Set `new = course.read_table(course.data_path("countries_2010.csv"))`. By 2010, 139 of
+# the 185 countries are on the side that held only 65 in 1975. Then make that file your `DATA_FILE`
+# and run everything again. The valley has gone, and the verdict is "one cloud". Clusters describe
+# the rows that they were found in, and they can go out of date.
+#
+# ## 7. Back to a spreadsheet
+#
+# Someone who reads your result will want to know how it was made, and which rows to treat with
+# care. So we collect the settings, and list the rows that are strays or had cells filled.
+
+# %% tags=["raises-exception"]
+steps.begin("record")
 settings = {
     **reading.facts,
     "notes on reading": " ".join(reading.notes),
     "features": repr(list(rows.columns)),
-    "logarithm log(1 + x / u), with u": repr(small.to_dict()),
-    "then": "z-scores, and missing values filled with the median",
+    "logarithm of": repr(list(positive)),
+    "arcsinh(x / u) of, with u": repr(typical_size.to_dict()),
+    "then": "z-scores, and each empty cell filled from the most similar row",
     "k": k,
     "why this k": basis,
-    "verdict": suggestion.verdict,
-    "KMeans": repr(model.get_params()),
+    "method": method,
+    "verdict": verdict,
     "scikit-learn version": sklearn.__version__,
 }
+care = pd.DataFrame(
+    {"row": reading.row_numbers[rows.index], "cluster": labels, "stray": suggestion.strays}
+)
+care["cells filled"] = gaps.to_numpy()
 
-# %%
-result = reading.original.copy()
-heading = "cluster" if "cluster" not in result else f"cluster {result.shape[1] + 1}"
-result[heading] = pd.Series(labels, index=rows.index, dtype="Int64")
-
+# %% tags=["raises-exception"]
+steps.begin("export")
 sheets = {
-    "rows": result,
     "summary": summary.reset_index(allow_duplicates=True),
     "settings": pd.DataFrame(settings.items(), columns=["setting", "value"]),
+    "take care": care[care["stray"] | (care["cells filled"] > 0)],
 }
-saved = course.write_workbook(f"outputs/{source.stem}_clusters.xlsx", sheets)
-print(f"Wrote {len(result):,} rows to {saved.as_posix()}")
+saved = course.export_clusters(reading, pd.Series(labels, index=rows.index), sheets)
+print(f"Wrote {len(table):,} rows to {saved.as_posix()}, {len(rows):,} of them with a cluster.")
+course.download_link(saved)
 
 # %% [markdown]
-# Your input file is untouched. Running again replaces this result, unless you have edited it: then
-# the new one gets a number in its name.
+# The first sheet is your file, row for row and cell for cell, with the cluster in a new column. So
+# you can paste that column straight into your own copy. If turning a text file's column into numbers
+# would change a spelling, as with `007` or `1,50`, the column stays text.
 #
-# ### New rows
-#
-# New rows must go through the *fitted* steps, with `transform` and never `fit`. Here the first rows
-# stand in for new ones. For a real file, write `new = course.read_table("next_month.csv")`.
-
-# %%
-new = table[usable].head()
-
-new_labels = model.predict(prepare.transform(new[rows.columns]))
-print("clusters of the new rows:", new_labels)
-print("the same rows got before:", labels[:5])
+# Running again replaces the result for the same file. A result that you have edited, or that came
+# from another file or sheet, is kept, and the new one gets a number in its name.
 
 # %% tags=["claims"]
-from sklearn.metrics import adjusted_rand_score
-
-assert (len(table), features.shape[1], k, (~usable).sum()) == (344, 4, 3, 2)
-assert adjusted_rand_score(table.species[usable], labels) > 0.75
+assert (len(table), features.shape[1], k, list(positive)) == (185, 4, 2, ["gdp_per_person"])
+assert suggestion.kind == "groups that touch" and verdict == suggestion.verdict
 assert np.array_equal(new_labels, labels[:5])
 assert np.ptp(bills["z-score"][:5]) < 0.11 and np.ptp(bills["z-score of the logarithm"][:5]) > 1
+assert [course.suggest_k(each.fit_transform(made_up)).k for each in fillers.values()] == [4, 2]
+later = course.read_table(course.data_path("countries_2010.csv"))[rows.columns]
+moved = (rule.predict(prepare.transform(later)) == 1).sum()
+agrees = explorer.caption.split(": ")[1].split()[0]
+
+
+def prepared(data):
+    """As the lesson would prepare a table of these countries, where over a quarter are complete."""
+    data = data.apply(lambda column: np.log(column) if column.skew() > 2 else column)
+    scaled = (data - data.mean()) / data.std(ddof=0)
+    return KNNImputer(n_neighbors=1).fit(scaled.dropna()).transform(scaled)
+
+
+stay = np.mean(course.suggest_k(prepared(rows.iloc[:, :3])).labels == labels)
+assert course.suggest_k(prepared(later)).kind == "one cloud"
+(children, other_children), (years, other_years) = summary.T.iloc[2:4].to_numpy()
+says(
+    f"countries in {table.year[0]}",
+    f"world of {table.year[0]}",
+    f"cost us {empty.any(axis=1).sum()} of the {len(table)} countries",
+    f"K-Means agrees on {agrees} of the countries",
+    f"guesses, {stay:.0%} of the countries keep",
+    f"a woman had about {children:.0f} children, and life expectancy was {years:.0f} years",
+    f"she had about {other_children:.0f}, and it was {other_years:.0f}.",
+    f"By 2010, {moved} of the {len(later)} countries are on the side that held only {sum(labels == 1)} in {table.year[0]}",
+)
 
 # %% [markdown]
 # ## Exercises
 #
 # The checks bring their own small tables, so these work whichever file you chose.
 #
-# **Exercise: fill the empty cells.** Do the job of `SimpleImputer` in plain pandas: return the
-# table with each missing value filled by its column's median. `fillna` is the method you need.
+# **Exercise: fill the empty cells.** Where a table is one cloud and few cells are empty, the median
+# will do, and you will often meet it. Return the table with each missing value filled by its
+# column's median. `fillna` is the method you need.
 
 
 # %% tags=["exercise"]
@@ -446,13 +569,22 @@ course.check("place_new_rows", place_new_rows)
 #
 # - Check what was read before you compute anything.
 # - The features define "similar". Ids, dates and outcomes stay out.
+# - Preparation can invent groups. Fill from similar rows, and tame skew with a logarithm.
 # - Account for every row, and keep the preparation in a Pipeline.
 # - Report the evidence, the profiles in real units, and the settings.
 #
 # **Further reading.** scikit-learn's guides to
 # [missing values](https://scikit-learn.org/stable/modules/impute.html) and to
-# [common pitfalls](https://scikit-learn.org/stable/common_pitfalls.html). The penguins are from
-# Horst, Hill and Gorman (2020), CC0.
+# [common pitfalls](https://scikit-learn.org/stable/common_pitfalls.html). The countries are based
+# on free material from gapminder.org and the World Bank, CC BY. Rosling, Rosling and Rosling
+# Rönnlund tell their story in *Factfulness* (2018).
 
 # %%
 course.progress("10")
+
+# %% [markdown]
+# Take your result with you. Binder deletes all files when you leave.
+
+# %% tags=["raises-exception"]
+steps.need("export")
+course.download_link(saved)

@@ -40,6 +40,13 @@ class Lab:
     def run_all(self):
         self.command("notebook:run-all-cells")
 
+    def show_every_cell(self):
+        """JupyterLab otherwise draws only the cells in view."""
+        self.page.evaluate(
+            """() => { const page = jupyterapp.shell.currentWidget.content;
+                       page.notebookConfig = {...page.notebookConfig, windowingMode: "none"} }"""
+        )
+
     def close_notebook(self):
         self.page.evaluate(
             """async () => { const panel = jupyterapp.shell.currentWidget;

@@ -60,10 +60,7 @@ def test_the_main_explorer_follows_mouse_keyboard_and_play(lab):
 def test_every_word_on_a_slider_is_shown_whole(lab, name):
     lab.open(f"{name}.ipynb")
     lab.run_all()
-    lab.page.evaluate(
-        """() => { const page = jupyterapp.shell.currentWidget.content;
-                   page.notebookConfig = {...page.notebookConfig, windowingMode: "none"} }"""
-    )
+    lab.show_every_cell()
     sliders = lab.explorers().last.locator(".widget-slider")
     expect(sliders.first).to_be_visible()
     hidden_pixels = {}
@@ -80,17 +77,63 @@ def test_every_word_on_a_slider_is_shown_whole(lab, name):
     assert [word for word, hidden in hidden_pixels.items() if hidden] == []
 
 
-def test_an_uploaded_table_goes_through_lesson_10(lab):
-    lab.open("10_your_own_data.ipynb")
-    lab.run_all()
-    rows = "".join(f"{row % 7},5;{row * row % 11}\n" for row in range(30))
-    table = {"name": "mine.csv", "mimeType": "text/csv", "buffer": f"<i>a</i>;$b$\n{rows}".encode()}
+def upload(lab, name, content):
+    (source := lab.folder.parent / name).write_bytes(content)
     with lab.page.expect_file_chooser() as chooser:
         lab.page.get_by_role("button", name="Upload a table").click()
-    chooser.value.set_files(table)
-    expect(lab.page.get_by_text("Saved as uploads/mine.csv")).to_be_attached()
+    chooser.value.set_files(source)
+
+
+def run_lesson_10_on(lab, name):
+    lab.page.evaluate(
+        """name => { for (const cell of jupyterapp.shell.currentWidget.model.sharedModel.cells)
+            cell.source = cell.source.replace(/^DATA_FILE = .*/m, `DATA_FILE = "${name}"`) }""",
+        name,
+    )
     lab.run_all()
-    expect(lab.page.get_by_text("Wrote 30 rows to outputs/mine_clusters.xlsx")).to_be_attached()
+
+
+def outputs_of_steps(lab):
+    """The outputs of each cell that begins with `steps.`, with its first line."""
+    cells = lab.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+    return [
+        (c["source"].split("\n")[0], c["outputs"]) for c in cells if c["source"][:6] == "steps."
+    ]
+
+
+def test_lesson_10_from_an_upload_to_a_download_and_then_a_refusal(lab):
+    lab.open("10_your_own_data.ipynb")
+    lab.show_every_cell()
+    lab.run_all()
+    upload(lab, "huge.csv", bytes(100_000_001))
+    expect(lab.page.get_by_text("huge.csv is over this button's limit")).to_be_attached()
+    upload(lab, "refused.csv", content := b"a,b\n" + b"1,2\n" * 3_000_000 + b"1,2,3\n")
+    expect(lab.page.get_by_text('DATA_FILE = "uploads/refused.csv"')).to_be_attached(timeout=30_000)
+    assert (lab.folder / "uploads/refused.csv").read_bytes() == content
+    (lab.folder / "uploads/refused.csv").write_text("a,b\n1,2\n3,4\n5,6,7\n8,9\n")
+    rows = "".join(f"{row % 7},5;{row * row % 11}\n" for row in range(30))
+    upload(lab, "my #1.csv", f"<i>a</i>;$b$\n{rows}".encode())
+    expect(lab.page.get_by_text('DATA_FILE = "uploads/my #1.csv"')).to_be_attached()
+
+    run_lesson_10_on(lab, "uploads/my #1.csv")
     for name in ["<i>a</i>", "$b$"]:
         expect(lab.page.locator("th").get_by_text(name, exact=True).first).to_be_attached()
+    with lab.page.expect_download() as download:
+        lab.page.get_by_role("link", name="Download my #1_clusters.xlsx").last.click()
+    assert (
+        download.value.path().read_bytes()
+        == (lab.folder / "outputs/my #1_clusters.xlsx").read_bytes()
+    )
+
+    before = {path: path.read_bytes() for path in lab.folder.glob("outputs/*")}
+    run_lesson_10_on(lab, "uploads/refused.csv")
+    expect(lab.page.locator(".jp-CodeCell").last).to_contain_text("Not run")
+    _settings, _button, _read, *later = outputs_of_steps(lab)
+    assert len(later) > 10
+    for first_line, (output,) in later:
+        (line,) = output["traceback"]
+        assert line.startswith('Not run: the step "read" above failed') and "row 4" in line, (
+            first_line
+        )
+    assert before == {path: path.read_bytes() for path in lab.folder.glob("outputs/*")}
     lab.close_notebook()
