@@ -74,6 +74,19 @@ def test_empty_cells_and_codes_make_no_clusters(share, marker, chance):
     assert filled == (np.flatnonzero(~whole & ~spoiled.all(axis=1)) + 2).tolist()
 
 
+def test_a_nearly_empty_column_makes_no_clusters(chance):
+    table = pd.DataFrame(chance.normal(50, 10, (300, 3))).add_prefix("x")
+    table.loc[chance.random(300) < 0.95, "x2"] = np.nan
+    assert run_template(table)[0]["suggestion"].k == 1
+
+
+def test_a_group_that_lacks_a_column_stays_whole(chance):
+    X = chance.normal(size=(400, 3)) + np.repeat([[0, 0, 0], [10, 10, np.nan]], 200, axis=0)
+    X[200::10, 1] = np.nan
+    _, sheets = run_template(pd.DataFrame(X).add_prefix("x"))
+    assert adjusted_rand_score(np.repeat([0, 1], 200), clusters_in(sheets)) == 1
+
+
 def test_skew_with_negative_values_makes_no_clusters(chance):
     profit = chance.lognormal(5, 1.3, 2000) - chance.lognormal(4, 0.8, 2000)
     lesson, _ = run_template(pd.DataFrame({"profit": profit, "age": chance.normal(40, 9, 2000)}))

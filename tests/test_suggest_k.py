@@ -73,6 +73,32 @@ def test_repeats_are_reported_as_repeats(d, chance):
     assert result.k == 1 and "left out of the test: 80 rows" in result.verdict
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_typo_that_squeezes_the_telling_column_changes_nothing(seed):
+    X = np.random.default_rng(seed).normal(size=(300, 2)) + np.outer([0, 1] * 150, [10, 0])
+    X[0, 0] = 5000
+    result = suggest_k(scale(X))
+    assert result.k == 2 and np.flatnonzero(result.strays).tolist() == [0]
+
+
+def test_a_group_of_one_value_is_doubted_as_a_code(chance):
+    table = pd.DataFrame({"age": chance.integers(18, 66, 300), "x": chance.normal(size=300)})
+    table.loc[:29, "age"] = 99
+    verdict = suggest_k((table - table.mean()) / table.std()).verdict
+    assert "Not sure" in verdict and "group 1 has one value in column 'age'" in verdict
+
+
+def test_a_mostly_rounded_column_makes_no_groups(chance):
+    x = chance.normal(4, 1.2, 400)
+    heaped = np.where(chance.random(400) < 0.9, x.round(), x.round(2))
+    assert suggest_k(scale(np.c_[heaped, chance.normal(size=400)])).k == 1
+
+
+def test_a_pile_of_equal_rows_is_a_group(chance):
+    result = suggest_k(scale(np.r_[np.zeros((200, 3)), chance.normal(20, 1, (300, 3))]))
+    assert np.bincount(result.labels).tolist() == [300, 200] and not result.strays.any()
+
+
 def test_a_curve_is_one_cloud_but_not_surely(chance):
     angles = chance.uniform(0, 4, 1500)
     result = suggest_k(np.c_[np.cos(angles), np.sin(angles)] + chance.normal(0, 0.08, (1500, 2)))
@@ -115,6 +141,8 @@ def test_other_clusters_are_judged_on_their_own_borders(chance):
     result = suggest_k(X)
     three = result.judge(KMeans(3, n_init=3, random_state=0).fit_predict(X))
     assert three.startswith("These 3 clusters have a gap") and "no valley at border" in three
+    along = X @ (X[-1] - X[0])
+    assert "have no valley" in result.judge(1 * (along > np.quantile(along, 0.7)))
     assert result.judge(result.labels) == result.verdict
     assert "Too small to test: 1" in result.judge([0] * 299 + [1])
     with pytest.raises(ValueError, match="300 rows"):

@@ -267,3 +267,9 @@ def test_the_shortcut_for_long_files_changes_nothing(read, usual, odd, short, se
     with mock.patch("course.tables.grids.regular_body", return_value=None):
         expected = outcome()
     assert outcome() == expected
+
+
+@pytest.mark.parametrize("cells", ["-999,999", "-999.0,-99", "<5,>100"])
+def test_two_codes_in_a_row_are_no_header(read, cells):
+    table = read(f"who,a,b / p,1,5 / q,2,7 / x,{cells} / r,4,1 / s,3,2").table
+    assert table.a.isna().tolist() == [False, False, True, False, False]

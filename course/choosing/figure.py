@@ -41,9 +41,13 @@ def _plot_valley(ax: Axes, title: str, valley: Valley) -> None:
         ax.axvspan(
             valley.strip.start, valley.strip.stop, color=COLORS[1], alpha=0.3, lw=0, zorder=0
         )
-        word += f"\n{valley.floor} rows in the band, {valley.peak} at the lower peak"
+        width = valley.strip.stop - valley.strip.start
+        ax.axhline(valley.peak / width, color="black", ls="--", lw=1)
+        ax.hlines(valley.floor / width, valley.strip.start, valley.strip.stop, color="black", lw=2)
+        share = valley.floor / valley.peak
+        word += f"\nvalley (thick line): {share:.0%} of the lower peak (dashed)"
     elif valley.p_value < 1:
         word += f" beyond luck ({p_text(valley.p_value)})"
-    ax.set_title(f"{title}: {word}", fontsize=10)
+    ax.set_title(f"{title}: {word}", fontsize=9)
     ax.set(xticks=[], xlabel="position across the border", ylabel="rows")
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))

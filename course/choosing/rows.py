@@ -6,6 +6,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from course.choosing.search import FEWEST_ROWS, Group
 
+PILE = 10  # times as frequent as the usual row
 MOST_STRAYS = 2000  # only this many of the farthest rows are examined
 
 
@@ -29,15 +30,19 @@ class Rows:
         self._distinct = moved.astype(np.float32).astype(float)
 
         numbers = np.repeat(np.arange(len(distinct)), repeats)
-        levels, steps, coincidences = np.array([*map(_grid, self._distinct[numbers].T)]).T
-        self.two_valued = np.flatnonzero(levels == 2).tolist()
+        self._levels, steps, coincidences = np.array([*map(_grid, self._distinct[numbers].T)]).T
+        self.two_valued = np.flatnonzero(self._levels == 2).tolist()
         self.repeats_are_copies = len(points) * coincidences.prod() < 0.2  # too many for chance
         chance = np.random.default_rng(0)
-        numbers = chance.permutation(len(distinct) if self.repeats_are_copies else numbers)
+        if self.repeats_are_copies:  # but a pile, such as people who bought nothing, is real
+            times = repeats // np.median(repeats).astype(int)
+            numbers = np.repeat(np.arange(len(distinct)), np.where(times >= PILE, times, 1))
+            self.repeats = len(points) - len(numbers)
+        numbers = chance.permutation(numbers)
 
         exact = self._distinct[numbers]
         blurred = np.column_stack([_blurred(column, chance) for column in exact.T])
-        kept = ~find_strays(blurred)
+        kept = ~find_strays(blurred, blurred)
         if sharp is not None:
             blurred[:, sharp] = exact[:, sharp]
         shrink = exact.std(axis=0) / (blurred.std(axis=0) + 1e-300)  # blur must add no weight
@@ -57,8 +62,13 @@ class Rows:
         """Which rows are far from the whole table, or from their own group?"""
         strays = np.ones(len(self._distinct), dtype=bool)
         for group in groups:
-            strays[self._of_tested[group[~find_strays(self.tested[group])]]] = False
+            strays[self._of_tested[group[~find_strays(self.tested[group], self.tested)]]] = False
         return strays[self.of_input]
+
+    def fixed_columns(self, group: Group) -> list[int]:
+        """The finely divided columns in which this group has a single value."""
+        same = np.ptp(self._distinct[self._of_tested[group]], axis=0) == 0
+        return np.flatnonzero(same & (self._levels > 10)).tolist()
 
     def labels_of_tested(self, labels: np.ndarray) -> np.ndarray:
         of_distinct = np.empty(len(self._distinct), dtype=labels.dtype)
@@ -66,19 +76,21 @@ class Rows:
         return of_distinct[self._of_tested]
 
 
-def find_strays(rows: np.ndarray) -> np.ndarray:
-    """Which rows are far from the middle, and have too few near them to make a group?"""
+def find_strays(rows: np.ndarray, everyone: np.ndarray) -> np.ndarray:
+    """Which rows are far from their middle, and have too few of `everyone` near them?"""
     strays = np.zeros(len(rows), dtype=bool)
     if len(rows) < 2 * FEWEST_ROWS:
         return strays
     low, middle, high = np.quantile(rows, [0.25, 0.5, 0.75], axis=0)
-    scaled = (rows - middle) / np.where(high > low, high - low, np.inf)
+    unit = np.where(high > low, high - low, np.inf)
+    scaled = (rows - middle) / unit
     distances = np.linalg.norm(scaled, axis=1)
     near, far = np.quantile(distances, [0.25, 0.75])
     suspects = np.argsort(-distances)[:MOST_STRAYS]
     suspects = suspects[distances[suspects] > far + 4 * (far - near)]
     if len(suspects):
-        finder = NearestNeighbors(n_neighbors=FEWEST_ROWS + 1, algorithm="brute").fit(scaled)
+        finder = NearestNeighbors(n_neighbors=FEWEST_ROWS + 1, algorithm="brute")
+        finder.fit((everyone - middle) / unit)
         strays[suspects] = finder.kneighbors(scaled[suspects])[0][:, -1] > distances[suspects] / 2
     return strays
 
@@ -89,8 +101,8 @@ def _grid(column: np.ndarray) -> tuple[int, float, float]:
     The last two are 0 for a finely measured column.
     """
     values, counts = np.unique(column, return_counts=True)
-    gaps = np.diff(values)
-    if len(values) > 3 and np.median(gaps) > 1.01 * gaps.min():
+    gaps = np.diff(values[_heaps(counts)])
+    if len(gaps) > 2 and np.median(gaps) > 1.01 * gaps.min():
         evenness = np.minimum(gaps[1:], gaps[:-1]) / np.maximum(gaps[1:], gaps[:-1])
         if np.median(evenness) < 0.6:  # it is 1 on a grid, and 1/3 for values at random
             return len(values), 0, 0
@@ -103,7 +115,21 @@ def _blurred(column: np.ndarray, chance: np.random.Generator) -> np.ndarray:
     values, which, counts = np.unique(column, return_inverse=True, return_counts=True)
     if len(values) in (1, len(column)):
         return column
+    reach = _reach(values)
+    heaps = _heaps(counts)
+    reach[:, heaps] = _reach(values[heaps])
+    down, up = reach * (counts > 1)
+    return column + chance.uniform(-down[which], up[which])
+
+
+def _reach(values: np.ndarray) -> np.ndarray:
     gaps = np.diff(values)
     sides = np.array([np.r_[gaps[0], gaps], np.r_[gaps, gaps[-1]]])
-    down, up = np.minimum(sides / 2, sides.min(axis=0)) * (counts > 1)
-    return column + chance.uniform(-down[which], up[which])
+    return np.minimum(sides / 2, sides.min(axis=0))
+
+
+def _heaps(counts: np.ndarray) -> np.ndarray:
+    """The values that set a column's step: the frequent ones if most rows are rounded to them."""
+    frequent = counts >= max(3, counts.max() / 10)
+    are_heaps = frequent.sum() > 2 and counts[frequent].sum() > counts.sum() / 2
+    return frequent if are_heaps else counts > 0

@@ -28,6 +28,7 @@ class Search:
     steps: np.ndarray
     loose: bool = False  # count faint valleys too, and the hollow of a curve
     near_miss: bool = False  # would a loose search have decided anything otherwise?
+    saw_a_valley: bool = False  # if only between parts that were later joined through others
     refused: list[Valley] = field(default_factory=list)  # the dips that did not count
 
     @property
@@ -35,7 +36,7 @@ class Search:
         return LOOSE_LEVEL if self.loose else LEVEL
 
     def find_groups(self, seed: int) -> list[Group]:
-        """The groups, largest first. There is a valley between each two neighbours."""
+        """The groups. There is a valley between each two neighbours."""
         sample = self.rows[: ROWS_PER_PIECE * MOST_PIECES]
         count = min(max(1, len(sample) // ROWS_PER_PIECE), len(set(map(bytes, sample))))
         pieces = KMeans(count, n_init=1, max_iter=5, random_state=seed).fit_predict(self.rows)
@@ -45,14 +46,15 @@ class Search:
         groups = self.join(groups, partial(self._parted_at_a_valley, self._border))
         while len(joined := self.join(groups, self._kept_by_a_valley)) < len(groups):
             groups = joined
-        return sorted(groups, key=len, reverse=True)
+        return groups
 
     def join(
         self, groups: list[Group], apart: Callable[[Group, Group], Pair | None], fewest: int = 1
     ) -> list[Group]:
         """Join the closest two again and again, unless `apart` gives them back as a pair."""
         groups = list(groups)
-        centers, sizes = self._centers(groups), np.array([len(group) for group in groups])
+        unit = self._spread_within(groups)
+        centers, sizes = self._centers(groups) / unit, np.array([len(group) for group in groups])
         # Ward's distance, by which small pieces come first, and clusters stay compact.
         untested = cdist(centers, centers, "sqeuclidean") / (1 / sizes + 1 / sizes[:, None])
         np.fill_diagonal(untested, np.inf)
@@ -67,7 +69,7 @@ class Search:
                     groups[i], groups[j] = pair
                     continue
             groups[i], groups[j] = _union(groups[i], groups[j]), groups[j][:0]
-            centers[i], centers[j] = self.rows[groups[i]].mean(axis=0), np.inf
+            centers[i], centers[j] = self.rows[groups[i]].mean(axis=0) / unit, np.inf
             sizes[i], left = len(groups[i]), left - 1
             ward = cdist(centers[[i]], centers, "sqeuclidean")[0] / (1 / sizes + 1 / sizes[i])
             untested[i] = untested[:, i] = ward
@@ -76,13 +78,18 @@ class Search:
 
     def borders(self, groups: list[Group]) -> dict[tuple[int, int], Valley]:
         """The valley, or lack of one, between each two neighbouring groups."""
-        centers = self._centers(groups)
+        centers = self._centers(groups) / self._spread_within(groups)
         return {
             (i, j): self._border(groups[i], groups[j])
             for j in range(len(groups))
             for i in range(j)
             if _are_neighbours(centers, i, j)
         }
+
+    def runs_along(self, valley: Valley, a: Group, b: Group) -> bool:
+        """Does the border between two clusters follow this valley, give or take a few rows?"""
+        shares = sorted(valley.beyond(self.rows[group]).mean() for group in (a, b))
+        return shares[0] < 0.2 and shares[1] > 0.8
 
     def _parted_at_a_valley(
         self, test: Callable[[Group, Group], Valley], a: Group, b: Group
@@ -110,6 +117,7 @@ class Search:
         if valley.p_value >= self.level:
             self.refused.append(valley)
             self.near_miss |= valley.p_value < LOOSE_LEVEL
+        self.saw_a_valley |= valley.p_value < self.level * share
         return valley.p_value < self.level * share
 
     def _border(self, a: Group, b: Group) -> Valley:
@@ -139,6 +147,12 @@ class Search:
     def _on_the_line(self, a: Group, b: Group) -> Valley:
         end = len(self.rows) * ENOUGH_ROWS // min(len(a), len(b))
         return valley_between(self.rows[:end], a[a < end], b[b < end], self.steps)
+
+    def _spread_within(self, groups: list[Group]) -> np.ndarray:
+        """Each column's. In its units, clusters that a squeezed column parts are far apart."""
+        samples = [self.rows[group[:ENOUGH_ROWS]] for group in groups]
+        offsets = np.vstack([sample - sample.mean(axis=0) for sample in samples])
+        return offsets.std(axis=0) + 1e-3 * self.rows[:ENOUGH_ROWS].std(axis=0) + 1e-30
 
     def _centers(self, groups: list[Group]) -> np.ndarray:
         return np.array([self.rows[group].mean(axis=0) for group in groups])

@@ -1,8 +1,7 @@
 """`suggest_k`: search several times, and report what most of the searches found."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
-from statistics import median_low
 
 import numpy as np
 import pandas as pd
@@ -12,26 +11,14 @@ from sklearn.metrics import pairwise_distances, silhouette_score
 from threadpoolctl import ThreadpoolController
 
 from course.choosing import verdict
+from course.choosing.finding import Finding, search_repeatedly
 from course.choosing.rows import Rows
-from course.choosing.search import FEWEST_ROWS, Group, Search, groups_of
-from course.choosing.valleys import Valley
+from course.choosing.search import FEWEST_ROWS, LEVEL, Search, groups_of
 
 LARGEST_MAX_K = 50
-MOST_SEARCHES = 5
 TABLE_ROWS = 1000
 MANY_ROWS = 20_000
 _THREADS = ThreadpoolController()
-
-
-@dataclass(frozen=True, eq=False)
-class Finding:
-    """The middle one of several searches."""
-
-    rows: Rows
-    groups: list[Group]
-    counts: list[int]  # of groups, in each search
-    loose_count: int  # if fainter valleys counted too
-    refused: list[Valley]
 
 
 class Suggestion:
@@ -46,7 +33,7 @@ class Suggestion:
         self.kind = verdict.kind_of(self._valleys)
         sentences = [
             verdict.headline(len(groups), self._valleys),
-            verdict.sureness(finding.counts, finding.loose_count, self._valleys, len(rows.tested)),
+            verdict.sureness(finding, self._valleys, names),
             *verdict.remarks(rows, self.strays, names, sharp),
         ]
         if len(groups) > max_k:
@@ -100,11 +87,13 @@ class Suggestion:
         clusters = zip(np.unique(tested).tolist(), groups_of(tested), strict=True)
         large = {name: group for name, group in clusters if len(group) >= FEWEST_ROWS}
         names = list(large)
-        valleys = {
-            (names[i], names[j]): valley
-            for (i, j), valley in self._search.borders(list(large.values())).items()
-        }
+        groups, valleys = list(large.values()), {}
+        for (i, j), valley in (self._search.borders(groups) if groups else {}).items():
+            follows = self._search.runs_along(valley, groups[i], groups[j])
+            valleys[names[i], names[j]] = valley if follows else replace(valley, p_value=1)
         own = verdict.on_other_clusters(len(np.unique(labels)), len(large), valleys)
+        if self.k == 1 and any(valley.p_value < LEVEL for valley in valleys.values()):
+            return f"{own} {verdict.ONLY_SOME_VALLEYS} {verdict.BLIND_SPOTS}"
         return f"{own} The rows themselves: {self.verdict}"
 
     def plot(self) -> None:
@@ -124,28 +113,13 @@ def suggest_k(X: ArrayLike, max_k: int = 10) -> Suggestion:
     names = [repr(name) for name in getattr(X, "columns", range(points.shape[1]))]
     # Threads only get in each other's way on the many small sums of a small table.
     with _THREADS.limit(limits=1 if len(points) < MANY_ROWS else None):
-        finding, sharp = _find(Rows(points)), None
+        finding, sharp = search_repeatedly(Rows(points)), None
         # Two values always have a gap between them, so it counts only if it is all there is.
         if len(finding.groups) == 1 and len(finding.rows.two_valued) == 1:
-            second = _find(Rows(points, sharp=finding.rows.two_valued[0]))
+            second = search_repeatedly(Rows(points, sharp=finding.rows.two_valued[0]))
             if len(second.groups) == 2:
                 finding, (sharp,) = second, finding.rows.two_valued
         return Suggestion(finding, names, max_k, sharp)
-
-
-def _find(rows: Rows) -> Finding:
-    searches = [Search(rows.tested, rows.steps) for _ in range(MOST_SEARCHES)]
-    found: list[list[Group]] = []
-    for seed, search in enumerate(searches):
-        found.append(search.find_groups(seed))
-        counts = [len(groups) for groups in found]
-        if len(set(counts)) == 1 and 2 * len(counts) > MOST_SEARCHES:
-            break  # the others could not outvote these
-    seed = counts.index(median_low(counts))
-    loose = found[seed]
-    if searches[seed].near_miss:
-        loose = Search(rows.tested, rows.steps, loose=True).find_groups(seed)
-    return Finding(rows, found[seed], counts, len(loose), searches[seed].refused)
 
 
 def _checked(X: ArrayLike, max_k: int) -> np.ndarray:

@@ -62,7 +62,8 @@ def _find_column(table: pd.DataFrame, name: object) -> str:
     exact = [column for column in table if column == str(name)]
     alike = [column for column in table if str(column).casefold() == str(name).strip().casefold()]
     if len(matches := exact or alike) != 1:
-        raise TableError(f"There is no column {str(name)!r}; the columns are {list(table)[:40]}.")
+        known = list(table)[:40]
+        raise TableError(f"There is no column {str(name)!r}; FEATURES can be None or from {known}.")
     return matches[0]
 
 

@@ -58,9 +58,9 @@ class _Book(xlsxwriter.Workbook):
         super().__init__(file, {"constant_memory": True, "remove_timezone": True})
         self.long_texts: list[tuple[str, str]] = []
         self._bold = self.add_format({"bold": True})
-        self._day, self._moment, self._clock = (
+        self._day, self._moment, self._clock, self._span = (
             self.add_format({"num_format": pattern})
-            for pattern in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss")
+            for pattern in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss")
         )
 
     def add_table(self, name: str, table: Sheet) -> None:
@@ -96,7 +96,8 @@ class _Book(xlsxwriter.Workbook):
             timed = isinstance(value, datetime.datetime) and value.time() != datetime.time()
             sheet.write_datetime(row, column, value, self._moment if timed else self._day)
         elif isinstance(value, datetime.time | datetime.timedelta):
-            sheet.write_datetime(row, column, value, self._clock)
+            style = self._clock if isinstance(value, datetime.time) else self._span
+            sheet.write_datetime(row, column, value, style)
         else:
             self._write_text(sheet, row, column, str(value))
 

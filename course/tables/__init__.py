@@ -88,6 +88,8 @@ def inspect_table(
     )
     names, name_notes = layout.column_names(header, body)
     table, notes = layout.data_table(body[list(names)].rename(columns=names), rules)
+    options = {"decimal": decimal, "missing": rules.missing, "real": rules.real}
+    facts |= {name: repr(value) for name, value in options.items() if value}
     facts |= {"header row": header.row, "rows": len(table), "columns": len(names)}
     notes = header.notes + name_notes + row_notes + notes
     return Reading(table.reset_index(drop=True), table.index.to_numpy(), facts, notes, grid, names)

@@ -204,7 +204,8 @@ def data_table(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, list[str
     if not numbers.count().any():
         raise TableError(" ".join(["The file has no column of numbers to cluster.", *notes]))
     for row, cells in body.loc[numbers.isna().all(axis=1), numbers.columns].iterrows():
-        if len({cell for cell in cells if not rules.is_missing(cell)}) > 1:
+        words = {str(cell) for cell in cells if not (rules.is_missing(cell) or is_number(cell))}
+        if sum(any(map(str.isalpha, word)) for word in words) > 1:
             raise TableError(
                 f"Row {row} looks like another header; pass header_row={row} to read from there, "
                 "list its words in missing= if they are values, or save each table on its own."

@@ -103,7 +103,7 @@ course.check("halfway", halfway)
 #
 # | Lesson | The question it answers | Minutes |
 # |---|---|---|
-# | [06. Choosing k honestly](06_choosing_k.ipynb) | How many clusters are there, if any? | 60 |
+# | [06. Choosing k honestly](06_choosing_k.ipynb) | How many clusters are there, if any? | 75 |
 # | [07. When K-Means fails](07_when_kmeans_fails.ipynb) | What does it assume, and what else can I use? | 75 |
 # | [08. Documents and images](08_documents_and_images.ipynb) | How do I cluster things that are not numbers? | 60 |
 # | [09. K-Means at scale](09_kmeans_at_scale.ipynb) | How do I handle a million rows? | 75 |

@@ -328,7 +328,7 @@ assert set(vote(found[3]).values()) == {3}
 #
 # The gap statistic can say 1, but it compares your data with an evenly filled box. Real clouds are
 # seldom boxes. Here is a single cloud with five features, each with many small values and a long
-# tail of large ones, like incomes. All four methods find clusters in it.
+# tail of large ones, like incomes. Now even the gap finds clusters.
 
 # %%
 lopsided = StandardScaler().fit_transform(np.random.default_rng(0).lognormal(size=(300, 5)))
@@ -336,8 +336,9 @@ pd.DataFrame([vote(evidence(lopsided))], index=["lopsided"])
 
 # %% [markdown]
 # So let us ask more directly what we mean by two groups. Walk from the middle of one to the middle of
-# the other. If they are really two, the crowd thins out on the way, and then thickens again: you cross
-# a **valley**. One cloud may be round, flat or lopsided, but it has a single hump, and no valley.
+# the other. If they stand apart, the crowd thins out on the way, and then thickens again: you cross
+# a **valley**. One cloud may be round, flat or lopsided, but unless it is bent, the walk
+# shows a single hump.
 #
 # To see the walk, we cast each point's shadow on the line through two centres, as lesson 05 did for
 # PCA. We measure along that line so that one centre is at 0 and the other at 1. Then we count the
@@ -389,8 +390,8 @@ course.show("Two humps with a deep valley for the blobs, and one broad hump for 
 # $2^{10} = 1024$ ways. One of them has no heads, and ten have a single head. So luck gives a middle
 # strip this empty 11 times in 1024, or about 1% of the time.
 #
-# Such a chance is called a **p-value**: how often luck alone would give a result as striking as
-# yours. The smaller it is, the harder it is to blame luck. SciPy's `binom.cdf` does the counting.
+# Such a chance is called a **p-value**: how often luck alone would give a result at least as
+# striking as yours. The smaller it is, the harder it is to blame luck. SciPy's `binom.cdf` does the counting.
 
 
 # %%
@@ -406,7 +407,9 @@ print("120, 60, 90:", round(p_value(120, 60, 90), 4))
 # %% [markdown]
 # Look at the last two lines. The same shallow dip means nothing among a few points, and a good deal
 # among ten times as many. We are going to test many pairs of clusters, and each test gives luck
-# another try. So we will be strict, and accept a valley only below 0.005.
+# another try. So we will be strict, and accept a valley only below 0.005. Even 1 against 9 is then not
+# enough. There is a second reason for care: K-Means chose the clusters by looking at these same
+# points, which makes our p-values only approximate.
 #
 # ### From a test to a count
 #
@@ -422,7 +425,7 @@ def find_groups(X, n_pieces=10):
     while True:
         no_valley = [
             (np.linalg.norm(A.mean(axis=0) - B.mean(axis=0)), i, j)
-            for (i, A), (j, B) in combinations(enumerate(groups), 2)  # every pair, once
+            for (i, A), (j, B) in combinations(enumerate(groups), 2)  # every pair once, with i < j
             if p_value(*strip_counts(A, B)) >= 0.005
         ]
         if not no_valley:
@@ -443,8 +446,8 @@ for name, X in {**cases, "lopsided": lopsided}.items():
 # `course.suggest_k` is this search, with the care that real tables need:
 #
 # - **It looks harder.** It turns the line to suit the clusters' shape, looks along each single column
-#   too, and tries strips of several widths in several places. It raises the p-value to pay for the
-#   extra tries.
+#   too, and tries strips of several widths in several places. To pay for the extra tries, it demands a
+#   deeper valley.
 # - **It is harder to fool.** It sets aside **strays**, which are far-off rows too few to be a group.
 #   It counts copied rows once, and does not take the space between the ratings 3 and 4 for a valley.
 # - **It searches several times**, from different pieces, and tells you whether the searches agree.
@@ -466,7 +469,7 @@ pd.crosstab(course.load_seeds()["variety"], suggestion.labels, colnames=["group"
 
 # %% [markdown]
 # The large Rosa seeds stand on one side. Kama and Canadian are different varieties, yet their
-# measurements run into each other, with only a faint dip between them. Classes need not be clusters.
+# measurements run into each other, with no valley that we can show. Classes need not be clusters.
 #
 # There are three kinds of verdict: groups with a gap, groups that touch, and one cloud. Here they are
 # for the blobs of the explorer.
@@ -477,7 +480,7 @@ for distance in [4, 5, 6]:
     print(f"distance {distance}: k = {result.k}, {result.kind}")
 
 # %% [markdown]
-# The gap statistic noticed these blobs at distance 3, and the valley needs 5. That is the price of
+# The gap statistic noticed these blobs at distance 3, and with 60 points each, the valley needs 5. That is the price of
 # not being fooled by lopsided clouds. "One cloud" means that no valley could be shown in these rows.
 # It does not prove that they all come from one source.
 #
@@ -493,7 +496,6 @@ assert p_value(12, 6, 9) > 0.2 and p_value(120, 60, 90) < 0.01
 says(f"= {2**10}$ ways", f"11 times in {2**10}, or about {p_value(12, 1, 9):.0%} of")
 assert [len(find_groups(X)) for X in (blobs, seeds, noise, lopsided)] == [3, 1, 1, 1]
 assert (suggestion.k, suggestion.kind) == (2, "groups that touch")
-assert "a looser test would find 3" in suggestion.verdict
 assert np.mean((course.load_seeds().variety == "Rosa") == suggestion.labels) > 0.97
 kinds = [course.suggest_k(three_blobs(d)).kind for d in (4, 5, 6)]
 assert kinds == ["one cloud", "groups that touch", "groups with a gap"]
@@ -506,8 +508,8 @@ segments = KMeans(n_clusters=3, n_init=10, tol=0, random_state=0).fit_predict(cu
 print(textwrap.fill(course.suggest_k(customers).judge(segments), 100))
 
 # %% [markdown]
-# No valley runs along either border. The verdict on the rows is unsure, and with reason: this cloud
-# has a very dense end. All these people first came to the shop in the same three months, and 51% never
+# No valley runs along either border. The verdict on the rows is unsure, because a test that accepted
+# weaker evidence would find two groups. This cloud has a very dense end. All these people first came to the shop in the same three months, and 51% never
 # bought again, so their recencies are nearly the same. The others trail away from that crowd.
 #
 # Was our work wasted? Look at what the three parts tell the shop.

@@ -23,7 +23,8 @@ import pandas as pd
 import sklearn
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
-from sklearn.impute import KNNImputer, SimpleImputer
+from sklearn.experimental import enable_iterative_imputer  # noqa: F401 (unlocks the next line)
+from sklearn.impute import IterativeImputer, SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.manifold import TSNE
 from sklearn.pipeline import make_pipeline
@@ -32,7 +33,6 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 import course
 
 course.use_style()
-sklearn.set_config(working_memory=64)  # megabytes at a time, so that a large table fits on Binder
 steps = course.Steps("settings read features logs prepare test cluster map describe record export")
 
 # %% [markdown]
@@ -55,7 +55,8 @@ K = None  # None follows the evidence. Or give a number of clusters: 4
 # %% [markdown]
 # A notebook remembers old variables, so after an error it could happily export the clusters of your
 # *previous* file. The `steps` line at the top of each cell prevents that: a cell runs only if the
-# steps before it have just succeeded. Leave those lines out when you copy the code elsewhere.
+# steps before it have just succeeded. Leave those lines out when you copy the code elsewhere. A
+# `NameError` means that the kernel has restarted: choose **Run > Run All Cells**.
 #
 # To get a file onto Binder or another server, use this button. It tells you what to write as
 # `DATA_FILE`. Binder is a public service, so keep confidential data off it.
@@ -89,7 +90,8 @@ table.head()
 
 # %% [markdown]
 # **Look for:** the number of rows you expected, and real names at the top of the columns. Read every
-# note, and compare one row with the file itself. `NaN` marks a missing number.
+# note, and compare one row with the file itself. `NaN` marks a missing number. If your file writes
+# "no answer" as a number, such as an age of 99, add `missing=[99]` to the call.
 #
 # In the example, `infant_deaths` counts the babies in a thousand who die in their first year, and
 # `gdp_per_person` is the value in dollars of all that a country produces in a year, per inhabitant.
@@ -107,9 +109,10 @@ steps.begin("features")
 features, report = course.choose_features(table, FEATURES)
 rows = features.dropna(how="all")  # a row with no values gets no cluster, but stays in the result
 empty = rows.isna()
+gaps = empty.sum(axis=1)
 
 print(f"Using {features.shape[1]} of {table.shape[1]} columns.")
-print(f"Rows with some empty cells: {empty.any(axis=1).sum():,} of {len(features):,}")
+print(f"Rows with some empty cells: {(gaps > 0).sum():,} of {len(features):,}")
 print(f"Rows with no values at all: {len(features) - len(rows):,}")
 for name in rows.columns[empty.mean() > 0.3]:
     print(f"Careful: {name!r} is missing in {empty[name].mean():.0%} of the rows.")
@@ -154,12 +157,13 @@ steps.begin("logs")
 skewed = rows.columns[(rows.skew() > 2) & (rows.nunique() > 2)]
 positive = skewed[rows[skewed].min() > 0]
 with_zero = skewed.drop(positive)
+smallest = rows[positive].min()  # a floor for new rows, which might hold a zero
 typical_size = rows[with_zero].abs().replace(0, np.nan).median()
 
 
 def take_logs(data):
     logged = data.astype(float)
-    logged[positive] = np.log(logged[positive])
+    logged[positive] = np.log(logged[positive].clip(lower=smallest, axis=1))
     logged[with_zero] = np.arcsinh(logged[with_zero] / typical_size)
     return logged
 
@@ -172,8 +176,8 @@ print("arcsinh of:", list(with_zero) or "no column")
 #
 # A distance needs a number in every cell. Dropping each incomplete row would cost us 78 of the 185
 # countries, and in a wide table it can leave nothing. So we fill the cells, but with what? The
-# usual advice is the column's **median**, its middle value. Another way is to find the row that is
-# most like this one in the *other* columns, and borrow its value.
+# usual advice is the column's **median**, its middle value. Another way is to predict the value from
+# the row's *other* columns, and add as much random scatter as real values have around such a prediction.
 #
 # **Predict.** Here are two invented groups, with a tenth of the heights erased. Where will the
 # median put those rows?
@@ -185,7 +189,7 @@ made_up[::10, 1] = np.nan
 erased = np.isnan(made_up[:, 1])
 fillers = {
     "the median": SimpleImputer(strategy="median"),
-    "the most similar row": KNNImputer(n_neighbors=1),
+    "the other column": IterativeImputer(sample_posterior=True, random_state=0),
 }
 
 fig, axes = plt.subplots(1, 2, figsize=(8, 3.8), sharex=True, sharey=True)
@@ -195,30 +199,40 @@ for ax, (name, imputer) in zip(axes, fillers.items()):
     )
     ax.set(title=f"Filled from {name}", xlabel="width", ylabel="height", aspect="equal")
 ax.legend(loc="upper left", markerscale=2)
-course.show("The median lines the filled rows up between the groups. Similar rows put them inside.")
+course.show("The median lines the filled rows up between the groups. Predictions put them in or near a group.")
 
 # %% [markdown]
 # The median lies between the groups, where no real row is. Filling with it has made two new clumps,
-# and a clustering would faithfully report them. Borrowed values stay where the rows are, so we use
-# `KNNImputer`. The letters stand for "k nearest neighbours", and we ask for just one.
+# and a clustering would faithfully report them. Predicted values land among or near the real ones, and their
+# scatter keeps them from lining up. So we use `IterativeImputer`, which predicts each column from the
+# others in turn.
 #
 # ### One Pipeline
 #
-# A Pipeline holds the three steps, so that we can repeat them exactly on new rows: logarithms,
-# z-scores, and then the filling, which needs z-scores to tell which rows are similar. Only the fullest
-# rows lend their values, so that a row is seldom patched together from several others. To keep a large
-# table quick, we use a sample of them.
+# A Pipeline holds the three steps, so that we can repeat them on new rows: logarithms, z-scores and
+# filling. We sort the rows first, so that the random scatter does not depend on their order in the
+# file. To keep a large table quick, the steps learn from a sample.
 
 # %% tags=["raises-exception"]
 steps.begin("prepare")
-scaler = make_pipeline(FunctionTransformer(take_logs), StandardScaler()).fit(rows)
-gaps = empty.sum(axis=1)
-lenders = rows[gaps <= gaps.quantile(0.25)].sort_values(list(rows))
-lenders = lenders.sample(min(len(lenders), 3000), random_state=0)
-filler = KNNImputer(n_neighbors=1, keep_empty_features=True).fit(scaler.transform(lenders))
-prepare = make_pipeline(scaler, filler)
-Z = pd.DataFrame(prepare.transform(rows), rows.index, rows.columns)
+filler = IterativeImputer(
+    sample_posterior=True,  # adds the scatter
+    max_iter=5,
+    n_nearest_features=20,
+    skip_complete=True,
+    keep_empty_features=True,
+    random_state=0,
+)
+prepare = make_pipeline(FunctionTransformer(take_logs), StandardScaler(), filler)
+ordered = rows.sort_values(list(rows))
+prepare.fit(ordered.sample(min(len(rows), 10_000), random_state=0))
+Z = pd.DataFrame(prepare.transform(ordered), ordered.index, rows.columns).sort_index()
+filler.set_params(sample_posterior=False)  # a new row gets the plain prediction
 
+print(f"Filled {gaps.sum():,} of {empty.size:,} cells.")
+
+# %% tags=["raises-exception"]
+steps.need("prepare")
 worst = rows.skew().fillna(0).idxmax()
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.2))
 left.hist(rows[worst].dropna(), bins=25, color="grey")
@@ -233,11 +247,13 @@ course.show("Histograms of the most skewed feature, in its own unit and after pr
 # first few bars on the left, and the logarithm spreads them out.
 #
 # **Look for:** values mostly between −3 and 3 on the right. A lone bar far out is worth checking in
-# the file. Filled values are guesses, so they should not make a peak of their own.
+# the file. Filled values are guesses, so they should lie where the real ones do, and not
+# in a heap apart.
 #
 # ## 4. Are there clusters, and how many?
 #
-# `suggest_k` is the search for valleys that you built in lesson 06.
+# `suggest_k` is the search for valleys that you built in lesson 06. It searches several times, and
+# sets aside *strays*: far-off rows that are too few to be a group.
 #
 # **Predict.** From what you know about these rows, how many groups do you expect?
 
@@ -255,7 +271,8 @@ suggestion.plot()
 # when you report the number.
 #
 # Now every row needs its cluster. Where there are groups, we take the ones that were found and
-# tested, whose borders run along the valleys. A new K-Means run could cut somewhere else.
+# tested, whose borders run along the valleys. They were joined from many small K-Means clusters. A
+# plain K-Means run with the same $k$ could cut somewhere else.
 #
 # "One cloud" is a common and respectable result, and you can still cut a cloud into useful segments.
 # For that, or for a `K` of your own, we run K-Means. Strays get the nearest cluster, but no say in
@@ -271,13 +288,18 @@ else:
     k = int(suggestion.table["silhouette"].reindex(range(2, 11)).fillna(-1).idxmax())
     basis = "the best silhouette, for segments of convenience with no evidence of natural clusters"
 
-course.require_distinct_rows(Z[~suggestion.strays], k)
+usual = ~suggestion.strays
+course.require_distinct_rows(Z[usual], k)
 if k == suggestion.k:
     labels, method = suggestion.labels, "course.suggest_k(Z, max_k=50).labels"
 else:
-    model = KMeans(n_clusters=k, n_init=10, random_state=0).fit(Z[~suggestion.strays])
-    labels, method = model.predict(Z), f"{model}, fitted without the strays"
+    model = make_pipeline(StandardScaler(), KMeans(n_clusters=k, n_init=10, random_state=0))
+    labels = model.fit(Z[usual]).predict(Z)
+    method = f"{model[-1]}, scaled and fitted without the strays"
 verdict = suggestion.judge(labels)
+guessed = (gaps > 0).groupby(labels).mean()
+for cluster in guessed.index[guessed - (gaps > 0).mean() > 0.5]:
+    verdict += f" Careful: cluster {cluster} is mostly filled rows, and may be made of guesses."
 print(f"k = {k}: {basis}.")
 print(
     "The verdict above applies." if verdict == suggestion.verdict else textwrap.fill(verdict, 100)
@@ -326,8 +348,8 @@ summary.round(3)
 # In one of the two worlds, a woman had about 6 children, and life expectancy was 57 years. In the
 # other she had about 2, and it was 71.
 #
-# **Look for:** a small cluster in which nearly every row had cells filled. It may be made of guesses.
-# Leave out the column that is most often missing, and see whether it survives.
+# **Look for:** a cluster in which nearly every row had cells filled, when the others have few such
+# rows. It may be made of guesses. Leave out the column that it lacks, and see whether it survives.
 #
 # What sets each cluster apart? Its mean z-scores say just that: 0 is average, and +1 is one standard
 # deviation above (of the logarithm, where we took one). We show up to twelve features, those on
@@ -401,7 +423,8 @@ course.show("The clusters on a PCA map and on a t-SNE map of the same rows.")
 
 # %% tags=["raises-exception"]
 steps.need("describe")
-rule = LogisticRegression(C=1000, max_iter=2000).fit(Z.to_numpy(), labels)
+rule = make_pipeline(StandardScaler(), LogisticRegression(C=1000, max_iter=2000))
+rule.fit(Z[usual].to_numpy(), labels[usual])
 print(f"The rule agrees with the clusters on {rule.score(Z.to_numpy(), labels):.1%} of the rows.")
 
 new = rows.head()  # or, for example, course.read_table("next_month.csv")
@@ -409,8 +432,11 @@ new_labels = rule.predict(prepare.transform(new[rows.columns]))
 print("Rows for each cluster:", pd.Series(new_labels).value_counts().sort_index().to_dict())
 
 # %% [markdown]
-# **Try this.** Set `new = course.read_table(course.data_path("countries_2010.csv"))`. By 2010, 139 of
-# the 185 countries are on the side that held only 65 in 1975. Then make that file your `DATA_FILE`
+# **Look for:** an agreement on nearly all rows. If it is much lower, the borders are not straight, and
+# the rule is not to be trusted.
+#
+# **Try this.** Set `new = course.read_table(course.data_path("countries_2010.csv"))`. By 2010, 132 of
+# the 185 countries are on the side that held only 61 in 1975. Then make that file your `DATA_FILE`
 # and run everything again. The valley has gone, and the verdict is "one cloud". Clusters describe
 # the rows that they were found in, and they can go out of date.
 #
@@ -427,7 +453,7 @@ settings = {
     "features": repr(list(rows.columns)),
     "logarithm of": repr(list(positive)),
     "arcsinh(x / u) of, with u": repr(typical_size.to_dict()),
-    "then": "z-scores, and each empty cell filled from the most similar row",
+    "then": "z-scores, and each empty cell predicted from the other columns, with random scatter",
     "k": k,
     "why this k": basis,
     "method": method,
@@ -447,7 +473,7 @@ sheets = {
     "take care": care[care["stray"] | (care["cells filled"] > 0)],
 }
 saved = course.export_clusters(reading, pd.Series(labels, index=rows.index), sheets)
-print(f"Wrote {len(table):,} rows to {saved.as_posix()}, {len(rows):,} of them with a cluster.")
+print(f"Wrote {len(table):,} rows to {saved.as_posix()}, {len(rows):,} of them in {k} clusters.")
 course.download_link(saved)
 
 # %% [markdown]
@@ -470,10 +496,12 @@ agrees = explorer.caption.split(": ")[1].split()[0]
 
 
 def prepared(data):
-    """As the lesson would prepare a table of these countries, where over a quarter are complete."""
-    data = data.apply(lambda column: np.log(column) if column.skew() > 2 else column)
-    scaled = (data - data.mean()) / data.std(ddof=0)
-    return KNNImputer(n_neighbors=1).fit(scaled.dropna()).transform(scaled)
+    """As the lesson would prepare another table of these countries."""
+    data = data.sort_values(list(data))
+    logged = data.apply(lambda column: np.log(column) if column.skew() > 2 else column)
+    again = make_pipeline(StandardScaler(), sklearn.clone(filler).set_params(sample_posterior=True))
+    again.fit(logged.sample(len(logged), random_state=0))
+    return pd.DataFrame(again.transform(logged), data.index).sort_index()
 
 
 stay = np.mean(course.suggest_k(prepared(rows.iloc[:, :3])).labels == labels)
@@ -569,7 +597,7 @@ course.check("place_new_rows", place_new_rows)
 #
 # - Check what was read before you compute anything.
 # - The features define "similar". Ids, dates and outcomes stay out.
-# - Preparation can invent groups. Fill from similar rows, and tame skew with a logarithm.
+# - Preparation can invent groups. Fill from the other columns, and tame skew with a logarithm.
 # - Account for every row, and keep the preparation in a Pipeline.
 # - Report the evidence, the profiles in real units, and the settings.
 #
