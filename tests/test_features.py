@@ -14,6 +14,7 @@ CHANCE = np.random.default_rng(10)
         ("Invoice No.", [7, 7, 8, 9, 12] * 4, "an id"),
         ("n", range(1, 21), "row numbers"),
         ("customer", range(1001, 1021), "row numbers"),
+        ("signup", [201911, 202003] * 9 + [202101, 202212], "dates"),
         ("Year", [2020, 2021] * 10, "dates"),
         ("when", ["3 Feb 2020", "04.05.2021"] * 10, "dates"),
         ("sex", [1, 2] * 10, "a category"),

@@ -94,6 +94,18 @@ def test_a_mostly_rounded_column_makes_no_groups(chance):
     assert suggest_k(scale(np.c_[heaped, chance.normal(size=400)])).k == 1
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_values_cut_off_at_a_limit_are_no_group(seed):
+    X = np.random.default_rng(seed).normal(size=(800, 3))
+    assert suggest_k(scale(np.minimum(X, [9, 0.8, 1]))).k == 1
+
+
+def test_a_few_odd_cells_do_not_hide_that_a_column_has_two_values(chance):
+    X = np.c_[chance.normal(size=(400, 2)), chance.integers(0, 2, 400)]
+    X[:3, 2] = chance.random(3)
+    assert "just the two values of column 2" in suggest_k(scale(X)).verdict
+
+
 def test_a_pile_of_equal_rows_is_a_group(chance):
     result = suggest_k(scale(np.r_[np.zeros((200, 3)), chance.normal(20, 1, (300, 3))]))
     assert np.bincount(result.labels).tolist() == [300, 200] and not result.strays.any()

@@ -142,6 +142,7 @@ def test_headers_and_rows_are_kept(read, text, names, rows):
     [
         ("s,a,b / A,1,5 / B,2,7 / North Total,3,12 / C,4,1 / D,9,2 / South Total,13,3", [4, 7]),
         ("s,a,b / A,1,5 / B,2,7 / Subtotal,3,12 / C,4,1 / Subtotal,4,1 / Total,7,13", [4, 6, 7]),
+        ("r,s,a,b / N,A,1,5 / N,B,2,7 / N,,3,12 / S,C,4,1 / S,D,9,2 / S,,13,3", [4, 7]),
         ("s,a,b / Total,7,13 / A,1,5 / B,2,7 / C,4,1", [2]),
         ("s,a,b / A,1,5 / B,2,7 / C,4,1 /  / Average,2,4", [6]),
         ("s,a,b / A,1,5 / B,2,7 / C,4,1 / Mean,2.33,4.33", [5]),
@@ -204,6 +205,7 @@ def test_a_stored_number_beside_a_typed_percentage_stays_as_it_is(tmp_path):
         ([21000, -99, 50000, 44000], [-99]),
         ([-8, 25, 31, -99], [-99]),
         ([18, 999, 71, 9999, 45], [999, 9999]),
+        ([1, 5, 99, 3, 2], [99]),
         ([120, 999, 450, 780], []),
         ([19, 49, 99, 999], []),
         ([-80, -99, 40, 95], []),
@@ -273,3 +275,12 @@ def test_the_shortcut_for_long_files_changes_nothing(read, usual, odd, short, se
 def test_two_codes_in_a_row_are_no_header(read, cells):
     table = read(f"who,a,b / p,1,5 / q,2,7 / x,{cells} / r,4,1 / s,3,2").table
     assert table.a.isna().tolist() == [False, False, True, False, False]
+
+
+def test_a_total_below_a_column_of_durations(tmp_path):
+    book = openpyxl.Workbook()
+    shops = [[name, datetime.timedelta(hours=30), sales] for name, sales in [("A", 1), ("B", 5)]]
+    for row in [["shop", "open", "sales"], *shops, ["Total", None, 6]]:
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    assert inspect_table(tmp_path / "book.xlsx").table.sales.tolist() == [1, 5]

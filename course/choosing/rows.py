@@ -6,6 +6,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from course.choosing.search import FEWEST_ROWS, Group
 
+MANY_VALUES = 20  # more than a rating or a small count has
 PILE = 10  # times as frequent as the usual row
 MOST_STRAYS = 2000  # only this many of the farthest rows are examined
 
@@ -68,7 +69,7 @@ class Rows:
     def fixed_columns(self, group: Group) -> list[int]:
         """The finely divided columns in which this group has a single value."""
         same = np.ptp(self._distinct[self._of_tested[group]], axis=0) == 0
-        return np.flatnonzero(same & (self._levels > 10)).tolist()
+        return np.flatnonzero(same & (self._levels > MANY_VALUES)).tolist()
 
     def labels_of_tested(self, labels: np.ndarray) -> np.ndarray:
         of_distinct = np.empty(len(self._distinct), dtype=labels.dtype)
@@ -102,12 +103,13 @@ def _grid(column: np.ndarray) -> tuple[int, float, float]:
     """
     values, counts = np.unique(column, return_counts=True)
     gaps = np.diff(values[_heaps(counts)])
+    levels = 2 if len(gaps) == 1 else len(values)
     if len(gaps) > 2 and np.median(gaps) > 1.01 * gaps.min():
         evenness = np.minimum(gaps[1:], gaps[:-1]) / np.maximum(gaps[1:], gaps[:-1])
         if np.median(evenness) < 0.6:  # it is 1 on a grid, and 1/3 for values at random
-            return len(values), 0, 0
-    step = float(np.median(gaps)) if len(values) > 2 else 0
-    return len(values), step, ((counts / len(column)) ** 2).sum()
+            return levels, 0, 0
+    step = float(np.median(gaps)) if len(gaps) > 1 else 0
+    return levels, step, ((counts / len(column)) ** 2).sum()
 
 
 def _blurred(column: np.ndarray, chance: np.random.Generator) -> np.ndarray:
@@ -118,6 +120,11 @@ def _blurred(column: np.ndarray, chance: np.random.Generator) -> np.ndarray:
     reach = _reach(values)
     heaps = _heaps(counts)
     reach[:, heaps] = _reach(values[heaps])
+    if heaps.all() and len(values) > MANY_VALUES:
+        # Values cut off at a limit pile up there. Give them as much room as the next as many take.
+        ordered, last = np.sort(column), len(column) - 1
+        reach[0, 0] = max(reach[0, 0], ordered[min(2 * counts[0], last)] - values[0])
+        reach[1, -1] = max(reach[1, -1], values[-1] - ordered[max(last - 2 * counts[-1], 0)])
     down, up = reach * (counts > 1)
     return column + chance.uniform(-down[which], up[which])
 
@@ -131,5 +138,6 @@ def _reach(values: np.ndarray) -> np.ndarray:
 def _heaps(counts: np.ndarray) -> np.ndarray:
     """The values that set a column's step: the frequent ones if most rows are rounded to them."""
     frequent = counts >= max(3, counts.max() / 10)
-    are_heaps = frequent.sum() > 2 and counts[frequent].sum() > counts.sum() / 2
+    share = counts[frequent].sum() / counts.sum()
+    are_heaps = frequent.sum() > 1 and share > (0.5 if frequent.sum() > 2 else 0.8)
     return frequent if are_heaps else counts > 0

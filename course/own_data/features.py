@@ -22,6 +22,7 @@ _CATEGORY = re.compile(
 )
 _TIME_SPANS = [(1800, 2100), (180001, 210012), (18000101, 21001231), (5e8, 4e9), (5e11, 4e12)]
 _TIME = re.compile(r"(^| )(year|date|timestamp|jahr|año|ano|année)( |$)|年份|日期")
+_MONTH_OR_DAY = r"(19|20)\d\d(0[1-9]|1[012])([0-3]\d)?"  # 202401 or 20240131
 _DATE_TEXT = (
     r"\d{1,4}[-/.年 ]\s*(?:\d{1,2}|[^\W\d]{3,9})[-/.月 ]\s*\d{1,4}|[^\W\d]{3,9} \d{1,2}, \d{4}"
 )
@@ -95,6 +96,9 @@ def _reason_to_leave_out(table: pd.DataFrame, name: str) -> str:
     if saved_index and values.is_unique or _counts_rows(values, name == table.columns[0]):
         return "row numbers"
     are_times = _TIME.search(words) and any(values.between(*span).all() for span in _TIME_SPANS)
+    are_times = (
+        are_times or values.head(200).astype(int).astype(str).str.fullmatch(_MONTH_OR_DAY).all()
+    )
     if are_times or re.search(r"(^|(?<! to) )date$|^date ", words):
         return "dates"
     if re.fullmatch(r"cluster( \d+)?", words):

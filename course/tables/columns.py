@@ -12,7 +12,7 @@ from course.tables.cells import EMPTY, SYMBOL, Number, as_number, is_missing, is
 from course.tables.limits import TableError
 from course.tables.notes import listed, name_rows
 
-NO_ANSWER_CODES = [-99999, -9999, -999.9, -999, -99.9, -99, 999, 999.9, 9999, 99999]
+NO_ANSWER_CODES = [-99999, -9999, -999.9, -999, -99.9, -99, 99, 999, 999.9, 9999, 99999]
 _CODE = re.compile(r"(0\d{2,}|\d{16,}|\+\d[\d ]{8,})$")  # as a number, it would lose digits or a +
 
 

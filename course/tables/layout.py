@@ -200,7 +200,7 @@ def check_lengths(body: pd.DataFrame, grid: pd.DataFrame, header: Header, sep: s
 def data_table(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, list[str]]:
     """The rows that are not totals, with their numbers as numbers, and notes."""
     table, notes = convert_columns(body, rules)
-    numbers = table.select_dtypes("number")
+    numbers = table.select_dtypes("number", exclude="timedelta")
     if not numbers.count().any():
         raise TableError(" ".join(["The file has no column of numbers to cluster.", *notes]))
     for row, cells in body.loc[numbers.isna().all(axis=1), numbers.columns].iterrows():
@@ -226,6 +226,12 @@ def _totals(body: pd.DataFrame, numbers: pd.DataFrame) -> tuple[pd.Index, pd.Ind
             labels = labels.mask(found, column)
     if pd.isna(body.iloc[-1, 0]) and np.allclose(numbers[-1:], numbers[:-1].sum()):
         labels.iloc[-1] = "Total"  # a last row with no label, where every column adds up
+    if (blank := body.iloc[:, :3].isna().any(axis=1)).any():
+        blocks = numbers.mask(blank, axis=0).groupby(blank[::-1].cumsum())
+        add_up = np.isclose(numbers, blocks.transform("sum")).all(axis=1) & numbers.any(axis=1)
+        subtotals = blank & add_up & (blocks.transform("size") > 2)
+        if subtotals.sum() > max(1, blank.sum() / 2):  # one could be a coincidence
+            labels = labels.mask(subtotals, "Subtotal")
     if not (labelled := labels.notna()).any():
         return body.index[:0], body.index[:0]
     data = numbers.mask(labelled, axis=0)

@@ -199,7 +199,9 @@ for ax, (name, imputer) in zip(axes, fillers.items()):
     )
     ax.set(title=f"Filled from {name}", xlabel="width", ylabel="height", aspect="equal")
 ax.legend(loc="upper left", markerscale=2)
-course.show("The median lines the filled rows up between the groups. Predictions put them in or near a group.")
+course.show(
+    "The median lines the filled rows up between the groups. Predictions put them in or near a group."
+)
 
 # %% [markdown]
 # The median lies between the groups, where no real row is. Filling with it has made two new clumps,
@@ -297,13 +299,13 @@ else:
     labels = model.fit(Z[usual]).predict(Z)
     method = f"{model[-1]}, scaled and fitted without the strays"
 verdict = suggestion.judge(labels)
+if (share := (gaps > 0).mean()) > 0.1:
+    verdict += f" In {share:.0%} of the rows, the cluster rests partly on filled cells."
 guessed = (gaps > 0).groupby(labels).mean()
-for cluster in guessed.index[guessed - (gaps > 0).mean() > 0.5]:
+for cluster in guessed.index[guessed - share > 0.5]:
     verdict += f" Careful: cluster {cluster} is mostly filled rows, and may be made of guesses."
 print(f"k = {k}: {basis}.")
-print(
-    "The verdict above applies." if verdict == suggestion.verdict else textwrap.fill(verdict, 100)
-)
+print(textwrap.fill(verdict, 100))
 
 # %% [markdown]
 # Before you trust the clusters, shake them. The explorer fits plain K-Means with other choices, and
@@ -486,7 +488,7 @@ course.download_link(saved)
 
 # %% tags=["claims"]
 assert (len(table), features.shape[1], k, list(positive)) == (185, 4, 2, ["gdp_per_person"])
-assert suggestion.kind == "groups that touch" and verdict == suggestion.verdict
+assert suggestion.kind == "groups that touch" and verdict.startswith(suggestion.verdict)
 assert np.array_equal(new_labels, labels[:5])
 assert np.ptp(bills["z-score"][:5]) < 0.11 and np.ptp(bills["z-score of the logarithm"][:5]) > 1
 assert [course.suggest_k(each.fit_transform(made_up)).k for each in fillers.values()] == [4, 2]

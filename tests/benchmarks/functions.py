@@ -91,6 +91,16 @@ def cases(folder):
             "`read_csv`",
         )
 
+    table[:100_000].to_csv(path, index=False)
+    path.write_text(path.read_text() + "\nSource: our own files\n")
+    usual = partial(pd.read_csv, path)
+    yield (
+        "`read_table`, 100,000 × 20 and a remark",
+        partial(course.inspect_table, path),
+        usual,
+        "`read_csv`",
+    )
+
     for n in (500, 20_000):
         book, rows = folder / "book.xlsx", table[:n]
         usual = partial(rows.to_excel, folder / "usual.xlsx", index=False, engine="openpyxl")
