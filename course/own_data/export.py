@@ -24,7 +24,9 @@ def export_clusters(
 ) -> Path:
     """Write a sheet "rows", and then `sheets`. `clusters` has the index of `reading.table`."""
     cells = reading.cells.to_numpy(object, copy=True)
-    source = repr([reading.facts["file"], reading.facts.get("sheet"), cells.tolist()])
+    source = hashlib.sha256(repr([reading.facts["file"], reading.facts.get("sheet")]).encode())
+    for row in cells:
+        source.update(repr(row.tolist()).encode())
     data = reading.row_numbers - 1
     if "sheet" not in reading.facts:  # a text file does not say which cells are numbers
         for column in cells.T:
@@ -39,7 +41,7 @@ def export_clusters(
     return write_workbook(
         Path("outputs", f"{Path(reading.facts['file']).stem}_clusters.xlsx"),
         {"rows": np.column_stack([cells, added]), **sheets},
-        source=hashlib.sha256(source.encode()).hexdigest(),
+        source=source.hexdigest(),
     )
 
 

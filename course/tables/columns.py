@@ -40,7 +40,7 @@ def convert_columns(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, lis
     """The table with its numbers as numbers, and notes on the cells that this changed."""
     if rules.decimal not in (None, ".", ","):
         raise TableError('The decimal mark must be "." or ",".')
-    table, notes = pd.DataFrame({c: body[c].infer_objects() for c in body}, copy=False), []
+    table, notes = pd.DataFrame({c: _if_plain(body[c], rules) for c in body}, copy=False), []
     texts = [name for name in table if table[name].dtype.kind == "O"]
     spellings = {name: found for name in texts if len(found := _spellings(body[name], rules))}
     # How many more cells can only be read with a decimal point than only with a comma.
@@ -59,6 +59,17 @@ def convert_columns(body: pd.DataFrame, rules: Rules) -> tuple[pd.DataFrame, lis
         table[name], cell_notes = _cleaned(table[name], body[name], rules)
         notes += cell_notes
     return table, notes
+
+
+def _if_plain(cells: pd.Series, rules: Rules) -> pd.Series:
+    """A column of nothing but plainly written numbers is converted at one go."""
+    cells = cells.infer_objects()
+    if not pd.api.types.is_string_dtype(cells.dropna()) or not cells.count():
+        return cells
+    fraction = r"(?:\.[0-9]+)?" if (rules.decimal or rules.usual_mark) == "." else ""
+    plain = rf"(?:-?(?:0|[1-9][0-9]{{0,14}}){fraction}\0)*+"
+    text = "\0".join([*cells.dropna().to_numpy(object), ""])
+    return cells.astype(float) if re.fullmatch(plain, text) else cells
 
 
 def _spellings(cells: pd.Series, rules: Rules) -> pd.DataFrame:

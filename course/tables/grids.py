@@ -90,8 +90,9 @@ def text_grid(text: bytes, separator: str, n: int | None = None) -> pd.DataFrame
     rows = _split(text, separator, n, strict=True)
     width = max(map(len, rows), default=0)
     require_modest_size(len(rows), width)
-    padded = [row + [None] * (width - len(row)) for row in rows]
-    return pd.DataFrame(padded, range(1, len(rows) + 1), dtype=object)
+    for row in rows:
+        row += [None] * (width - len(row))
+    return pd.DataFrame(rows, range(1, len(rows) + 1), dtype=object)
 
 
 def _split(text: bytes, separator: str, n: int | None = None, strict: bool = False) -> list[Any]:

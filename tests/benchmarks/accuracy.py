@@ -15,7 +15,7 @@ from sklearn.mixture import GaussianMixture
 import course
 from tests.benchmarks.unseen_tables import CLOUDS, GROUPS, HARD, draw
 
-DRAWS = 25
+DRAWS = 40
 SEED = 20270104
 REFERENCES = 5
 SILHOUETTE_ROWS = 1500

@@ -54,7 +54,7 @@ def rows(lessons):
     with tempfile.TemporaryDirectory() as folder:
         for lesson in lessons:
             yield lesson, *run_all(lesson, folder)
-        for n in (5_000, 50_000, 100_000) if "10" in lessons else ():
+        for n in (5_000, 100_000) if "10" in lessons else ():
             X, _ = make_blobs(n, 20, centers=5, cluster_std=4, random_state=3)
             pd.DataFrame(X.round(4)).add_prefix("x").to_csv(Path(folder, "big.csv"), index=False)
             yield f"10, on {n:,} × 20", *run_all("10", folder, "big.csv")
