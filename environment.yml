@@ -15,6 +15,7 @@ dependencies:
   - pandas
   - scikit-learn
   - scipy
+  - tqdm
   - xlsxwriter
   - libblas=*=*openblas  # with MKL, K-Means warns of a memory leak on Windows
   - hypothesis

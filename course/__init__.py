@@ -1,41 +1,54 @@
 """Helpers for the lessons: data, figures, and feedback on exercises."""
 
-from importlib import import_module
-from typing import Any
+from course.choosing.suggestion import suggest_k
+from course.datasets import data_path, load_seeds
+from course.display.figures import show, use_style
+from course.display.fonts import allow_any_text
+from course.display.plots import (
+    COLORS,
+    MARKERS,
+    plot_centers,
+    plot_clusters,
+    plot_links,
+    plot_paths,
+)
+from course.display.waiting import progress_bar
+from course.exercises.feedback import check, hint, progress
+from course.own_data.export import download_link, export_clusters
+from course.own_data.features import choose_features, require_distinct_rows
+from course.own_data.steps import Steps
+from course.own_data.uploads import UploadButton, chosen_file
+from course.own_data.workbooks import write_workbook
+from course.quizzes import quiz
+from course.tables import TableError, inspect_table, read_table
 
-# Each module loads on first use, so that `import course` costs nothing.
-_NAMES_BY_MODULE = {
-    "choosing.suggestion": ["suggest_k"],
-    "datasets": ["data_path", "load_seeds"],
-    "display.figures": ["show", "use_style"],
-    "display.fonts": ["allow_any_text"],
-    "display.plots": [
-        "COLORS",
-        "MARKERS",
-        "plot_centers",
-        "plot_clusters",
-        "plot_links",
-        "plot_paths",
-    ],
-    "display.waiting": ["progress_bar"],
-    "exercises.feedback": ["check", "hint", "progress"],
-    "own_data.export": ["download_link", "export_clusters"],
-    "own_data.features": ["choose_features", "require_distinct_rows"],
-    "own_data.steps": ["Steps"],
-    "own_data.uploads": ["UploadButton", "chosen_file"],
-    "own_data.workbooks": ["write_workbook"],
-    "quizzes": ["quiz"],
-    "tables": ["TableError", "inspect_table", "read_table"],
-}
-_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
-__all__ = sorted(_MODULE_OF)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module 'course' has no attribute {name!r}")
-    return getattr(import_module(f"course.{_MODULE_OF[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__ = [
+    "COLORS",
+    "MARKERS",
+    "Steps",
+    "TableError",
+    "UploadButton",
+    "allow_any_text",
+    "check",
+    "choose_features",
+    "chosen_file",
+    "data_path",
+    "download_link",
+    "export_clusters",
+    "hint",
+    "inspect_table",
+    "load_seeds",
+    "plot_centers",
+    "plot_clusters",
+    "plot_links",
+    "plot_paths",
+    "progress",
+    "progress_bar",
+    "quiz",
+    "read_table",
+    "require_distinct_rows",
+    "show",
+    "suggest_k",
+    "use_style",
+    "write_workbook",
+]

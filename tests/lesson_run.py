@@ -14,11 +14,12 @@ from unittest import mock
 import matplotlib
 import matplotlib.pyplot as plt
 
-from course.commands.editions import has_tag, lesson_sources, read_source
+from classroom.editions import has_tag, read_source
 from course.explorers.base import Explorer
+from course.lessons import all_lessons
 
 matplotlib.use("agg")
-SOURCES = lesson_sources()
+SOURCES = all_lessons()
 
 
 @dataclass
@@ -69,7 +70,7 @@ def run_cell(source, namespace):
         contextlib.redirect_stdout(io.StringIO()) as printed,
         warnings.catch_warnings(action="error"),
         mock.patch("course.choosing.figure.show", keep_figure),
-        mock.patch("course.display.figures.show", keep_figure),
+        mock.patch("course.show", keep_figure),
     ):
         try:
             exec(compile(ast.Module(statements, []), "<cell>", "exec"), namespace)

@@ -1,8 +1,9 @@
 import nbformat
 import pytest
 
-from course.commands import Refusal, editions
-from course.commands.build import build_notebook, read_unedited
+from classroom import Refusal, editions
+from classroom.build import build, build_notebook, read_unedited
+from course.lessons import Lesson
 
 SOURCE = """# %% [markdown]
 # # 99. Tiny
@@ -26,15 +27,15 @@ time.time()
 
 @pytest.fixture
 def source(tmp_path, monkeypatch):
-    monkeypatch.setattr(editions, "SOURCES", tmp_path)
+    monkeypatch.setattr("course.lessons.SOURCES", tmp_path)
     monkeypatch.setitem(editions.FOLDERS, "student", tmp_path)
-    path = tmp_path / "99_tiny.py"
-    path.write_text(SOURCE)
-    return path
+    (folder := tmp_path / "99_tiny").mkdir()
+    (folder / "lesson.py").write_text(SOURCE)
+    return Lesson(folder)
 
 
 def test_the_same_source_gives_the_same_bytes_and_edits_are_kept(source):
-    path = source.with_suffix(".ipynb")
+    path = source.folder.with_suffix(".ipynb")
     build_notebook(source, "student")
     first = path.read_bytes()
     assert b"Ellipsis" in first and b"return 1" not in first and b"assert" not in first
@@ -58,7 +59,12 @@ def test_a_file_that_the_build_did_not_write_is_refused(tmp_path, content):
 
 @pytest.mark.parametrize("line", ["1 / 0", "import warnings; warnings.warn('careful')"])
 def test_an_error_or_a_warning_stops_the_build(source, line):
-    source.write_text(SOURCE + line)
+    (source.folder / "lesson.py").write_text(SOURCE + line)
     with pytest.raises(Refusal, match="ZeroDivisionError|careful"):
         build_notebook(source, "student")
-    assert not source.with_suffix(".ipynb").exists()
+    assert not source.folder.with_suffix(".ipynb").exists()
+
+
+def test_a_lesson_folder_is_told_what_it_lacks(source):
+    with pytest.raises(Refusal, match="lacks checks.py, quiz.toml, about.toml, teaching.md"):
+        build([])

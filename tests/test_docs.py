@@ -7,8 +7,9 @@ import pytest
 from scipy.cluster.vq import vq
 
 import course
-from course.commands import make_parser
-from tests.lesson_run import SOURCES, reusable_code
+from classroom import make_parser
+from classroom.pages import built_pages
+from tests.lesson_run import reusable_code
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "data/README.md"]
@@ -31,7 +32,7 @@ def test_links_resolve_and_commands_parse(page):
 
 
 def test_the_docs_cover_every_lesson_and_public_name():
-    assert [s.stem for s in SOURCES.values() if s.stem not in text_of("README.md")] == []
+    assert [page.name for page, text in built_pages().items() if text != text_of(page)] == []
     assert [name for name in course.__all__ if f"`{name}" not in text_of("docs/reference.md")] == []
     assert all(getattr(course, name) for name in course.__all__)
 

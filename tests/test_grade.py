@@ -1,11 +1,16 @@
 import csv
 import json
+import signal
+import subprocess
+import sys
+import time
 
 import psutil
 import pytest
 
-from course.commands import main
-from course.commands.grade import write_grades
+from classroom import main
+from classroom.grade import GradeSheet
+from classroom.marks import Mark
 from course.paths import NOTEBOOKS
 
 DISTANCE = "import math\ndef distance(a, b): return math.dist(a, b)\n"
@@ -61,6 +66,16 @@ def test_a_class_as_a_platform_exports_it(tmp_path, monkeypatch):
             ),
             "dies.ipynb": notebook(DISTANCE, "import os; os._exit(1)", CENTROID),
             "corrupt.ipynb": '{"cells": [',
+            "given/essay": notebook(
+                "import course, math, sys\nfrom helper import mean",
+                "course.check('distance', math.dist)",
+                "course.check(name='centroid', answer=lambda points: mean(points))",
+                "def mine(X, labels): sys.exit()\ncourse.check('sum_of_squares', mine)",
+            ),
+            "given/helper.py": "def mean(X): return X.mean(axis=0)",
+            "printed/lesson.pdf": "%PDF",
+            "given/another student.py": DISTANCE,
+            "script/lesson.py": DISTANCE,
             "other.ipynb": notebook("print(1)"),
         },
     )
@@ -71,33 +86,80 @@ def test_a_class_as_a_platform_exports_it(tmp_path, monkeypatch):
         "renamed.ipynb": ("01", "1", "4"),
         "emptied.ipynb": ("02", "0", "4"),
         "errors.ipynb": ("01", "2", "4"),
-        "dies.ipynb": ("01", "1", "4"),
+        "dies.ipynb": ("01", "2", "4"),
+        "given/essay": ("01", "2", "4"),
+        "printed/lesson.pdf": ("", "0", ""),
+        "given/another student.py": ("", "0", ""),
+        "script/lesson.py": ("", "0", ""),
         "corrupt.ipynb": ("", "0", ""),
         "other.ipynb": ("", "0", ""),
     }
     assert rows["Zoë_123/final (1).IPYNB"]["errors"] == "this is the solution edition"
     assert rows["untouched.ipynb.txt"]["errors"] == ""
+    assert "sum_of_squares: Your code called `exit`" in rows["given/essay"]["exercises"]
     assert "centroid: Wrong axis" in rows["'=1+1.ipynb"]["exercises"]
     for fault in ["ZeroDivisionError", "StdinNotImplementedError", "KeyError: 'INSTRUCTOR_TOKEN'"]:
         assert fault in rows["errors.ipynb"]["errors"]
-    assert "kernel died in code cell 2" in rows["dies.ipynb"]["errors"]
+    assert "code cell 2: the kernel died" in rows["dies.ipynb"]["errors"]
     assert not [p for p in psutil.process_iter(["cmdline"]) if "98.7654" in str(p.info["cmdline"])]
 
 
-def test_an_endless_loop_costs_only_what_follows(tmp_path):
+def test_an_endless_loop_costs_only_its_own_exercise(tmp_path):
+    looping = "def sum_of_squares(X, labels):\n    while True: print('x')\n"
     files = {
-        "silent.ipynb": notebook(DISTANCE, CENTROID + "while True: pass"),
-        "noisy.ipynb": notebook(DISTANCE, "while True: print('x' * 1000)"),
+        "answer.ipynb": notebook(DISTANCE, looping, CENTROID),
+        "cell.ipynb": notebook(DISTANCE, "while True: print('x' * 1000)", CENTROID),
     }
-    rows = grade(tmp_path, files, "--timeout", "8")
-    assert [rows[name]["passed"] for name in files] == ["2", "1"]
-    assert all("stopped after 8 s in code cell 2" in row["errors"] for row in rows.values())
+    rows = grade(tmp_path, files, "--timeout", "60")
+    assert [rows[name]["passed"] for name in files] == ["2", "2"]
+    assert "sum_of_squares: Your code was still running" in rows["answer.ipynb"]["exercises"]
+    assert "code cell 2: stopped" in rows["cell.ipynb"]["errors"]
 
 
-def test_earlier_grades_are_kept(tmp_path):
+def test_an_older_edition_is_marked_on_what_it_had(tmp_path):
+    answers = {"a": "distance", "b": "centroid", "c": "01.1"}
+    stamp = {
+        "lesson": "01",
+        "edition": "student",
+        "fingerprint": "0",
+        "cells": {},
+        "answers": answers,
+    }
+    (row,) = grade(
+        tmp_path, {"old.ipynb": notebook(DISTANCE, CENTROID, kmeans_course=stamp)}
+    ).values()
+    assert score(row) == ("01", "2", "2") and "older edition, with 2 of today's 4" in row["errors"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
+def test_an_interruption_keeps_the_finished_marks(tmp_path, name):
+    (tmp_path / "a.ipynb").write_text(notebook(DISTANCE))
+    (tmp_path / "b.ipynb").write_text(notebook(DISTANCE, "import time; time.sleep(500)"))
+    grades = tmp_path / "grades.csv"
+    command = [sys.executable, "-m", "classroom", "grade", tmp_path, "-o", grades, "--timeout=3000"]
+    process = subprocess.Popen(
+        command,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # a background job ignores it
+    )
+    while process.poll() is None and not (grades.exists() and "a.ipynb,01" in grades.read_text()):
+        time.sleep(0.1)
+    process.send_signal(getattr(signal, name))
+    assert process.communicate(timeout=100)[1].strip().endswith("has 1 of the 2 marks.")
+    assert "a.ipynb,01,1,4" in grades.read_text() and "b.ipynb,,,,,not marked" in grades.read_text()
+
+
+def test_earlier_grades_are_kept_unless_they_are_the_same(tmp_path):
     (tmp_path / "grades.csv").write_text("my remarks")
-    write_grades([], tmp_path / "grades.csv")
+    for _ in range(2):
+        GradeSheet(tmp_path / "grades.csv", {"a": Mark()}).close()
     assert (tmp_path / "grades (2).csv").read_text() == "my remarks"
+    assert len(list(tmp_path.iterdir())) == 2
 
 
 def test_an_empty_folder_is_refused(tmp_path):

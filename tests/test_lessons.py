@@ -3,12 +3,11 @@
 import itertools
 import random
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from course.commands.editions import has_tag, read_source
+from classroom.editions import has_tag, read_source
 from course.display.figures import render
 from course.exercises import exercises_of
 from tests.lesson_run import SOURCES, prose_of, run_cell, run_lesson
@@ -33,6 +32,12 @@ def test_every_number_in_prose_is_a_claim_or_an_input(lesson):
     code = " ".join(c.source for c in cells if c.cell_type == "code" and not has_tag(c, "claims"))
     inputs = set(QUOTED_NUMBER.findall(re.sub(r"(?<=\d)_(?=\d)", "", code)))
     assert [n for n in QUOTED_NUMBER.findall(prose) if n.replace(",", "") not in inputs] == []
+
+
+def test_the_minutes_agree(lesson):
+    minutes = SOURCES[lesson].toml("about.toml")["minutes"]
+    assert f"**Plan ({minutes}).**" in SOURCES[lesson].text("teaching.md")
+    assert lesson == "00" or f"About {minutes} minutes" in prose_of(lesson)
 
 
 def test_solutions_pass_their_checks(lesson):
@@ -113,8 +118,7 @@ def test_sliders_work_together(lesson):
 
 
 def test_the_teaching_guides_demonstration(lesson):
-    guide = (Path(__file__).parents[1] / "docs/teaching.md").read_text(encoding="utf-8")
-    section = guide.partition(f"### {lesson}. ")[2].partition("\n#")[0]
+    section = SOURCES[lesson].text("teaching.md")
     steps = re.findall(r'\d\. Set (.*?): "(.*?)"', section)
     assert steps
     for settings, promised in steps:

@@ -1,6 +1,6 @@
 import pytest
 
-from course.commands import main
+from classroom import main
 from tests.lesson_run import SOURCES
 
 FIRST = "notebooks%2F00_start_here.ipynb"
@@ -12,6 +12,7 @@ FIRST = "notebooks%2F00_start_here.ipynb"
         ("https://github.com/me/course", "gh/me/course"),
         ("git@github.com:me/course.git", "gh/me/course"),
         ("https://me:secret@github.com/me/course.git/", "gh/me/course"),
+        ("ssh://git@github.com:22/me/course.git", "gh/me/course"),
         ("gitlab.com/a/b/course", "gl/a%2Fb%2Fcourse"),
         ("https://git.example.edu/me/course", "git/https%3A%2F%2Fgit.example.edu%2Fme%2Fcourse"),
     ],
@@ -38,3 +39,9 @@ def test_hub_links(hub, capsys):
 def test_other_addresses_are_refused(address):
     with pytest.raises(SystemExit, match="address"):
         main(["links", address])
+
+
+@pytest.mark.parametrize("option", ["--branch=", "--branch=a b", "--hub="])
+def test_an_empty_option_is_refused(option):
+    with pytest.raises(SystemExit, match="branch|hub"):
+        main(["links", "github.com/me/course", option])

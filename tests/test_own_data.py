@@ -8,7 +8,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from sklearn.metrics import adjusted_rand_score
 
 import course
-from course.commands.editions import has_tag, read_source
+from classroom.editions import has_tag, read_source
 from course.own_data import uploads
 from tests.lesson_run import SOURCES, run_cell
 from tests.made_up import planted

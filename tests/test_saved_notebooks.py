@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from course.commands.editions import FOLDERS, has_tag, make_edition, notebook_path
+from classroom.editions import FOLDERS, has_tag, make_edition, notebook_path
 from course.exercises import exercises_of
 from course.quizzes import questions_of
 from tests.lesson_run import SOURCES
@@ -30,7 +30,9 @@ def outputs_of(notebook):
 
 def test_there_is_no_notebook_without_a_source():
     for folder in FOLDERS.values():
-        assert {path.stem for path in folder.glob("*.ipynb")} == {s.stem for s in SOURCES.values()}
+        assert {path.stem for path in folder.glob("*.ipynb")} == {
+            s.folder.name for s in SOURCES.values()
+        }
 
 
 def test_matches_its_source(saved):
@@ -62,6 +64,8 @@ def test_every_figure_and_explorer_has_a_picture(saved):
             page = "".join(output.get("data", {}).get("text/html", "") for output in cell.outputs)
             pictures = re.findall(r'<img alt="[^"]+" width="\d+" src="[^,]+,([^"]+)"', page)
             assert pictures, cell.source
+            plain = [kind for o in cell.outputs for kind in o.get("data", {}) if "image/" in kind]
+            assert len(plain) == len(pictures)
             for picture in pictures:
                 grey = Image.open(io.BytesIO(base64.b64decode(picture))).convert("L")
                 assert (np.asarray(grey) < 200).mean() > 0.004

@@ -11,6 +11,7 @@ from sklearn.metrics import pairwise_distances, silhouette_score
 from threadpoolctl import ThreadpoolController
 
 from course.choosing import verdict
+from course.choosing.figure import show_evidence
 from course.choosing.finding import Finding, search_repeatedly
 from course.choosing.rows import Rows
 from course.choosing.search import FEWEST_ROWS, LEVEL, Search, groups_of
@@ -98,8 +99,6 @@ class Suggestion:
 
     def plot(self) -> None:
         """Show what the searches found, and the weakest valleys that the verdict rests on."""
-        from course.choosing.figure import show_evidence  # arithmetic needs no matplotlib
-
         finding = self._finding
         show_evidence(finding.counts, self.kind, self._valleys, finding.refused)
 

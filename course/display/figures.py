@@ -3,6 +3,7 @@
 import base64
 import html
 import io
+import warnings
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
@@ -16,8 +17,8 @@ from PIL import Image
 from course.display.plots import COLORS
 
 PAGE_DPI = 100  # CSS pixels per inch of figure
-SHARP_DPI = 130  # drawn finer than shown, for projectors and dense screens
-LARGEST_PNG = 150_000  # bytes; photographs and dense clouds go as JPEG to keep notebooks small
+SHARP_DPI = 120  # drawn finer than shown, for projectors and dense screens
+LARGEST_PNG = 80_000  # bytes; photographs and dense clouds go as JPEG to keep notebooks small
 
 
 def use_style() -> None:
@@ -36,15 +37,22 @@ def show(description: str) -> None:
     width = round(figure.get_figwidth() * PAGE_DPI)
     plt.close(figure)
     figure.set_dpi(SHARP_DPI)
-    picture = image_tag(data_url(as_small_file(pixels_of(render(figure)))), description, width)
-    display({"text/html": picture, "text/plain": f"<Figure: {description}>"}, raw=True)
+    url = data_url(as_small_file(pixels_of(render(figure))))
+    forms = {
+        "text/html": image_tag(url, description, width),
+        "text/plain": f"<Figure: {description}>",
+    }
+    image = standard_image(url)
+    display(forms | image, raw=True, metadata={kind: {"width": width} for kind in image})
 
 
 def render(figure: Figure) -> FigureCanvasAgg:
     # Unlike "constrained", "compressed" keeps the labels of equal-aspect axes in the picture.
     figure.set_layout_engine("compressed", w_pad=0.08, h_pad=0.08)
     canvas = FigureCanvasAgg(figure)
-    canvas.draw()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # `allow_any_text` says it once
+        canvas.draw()
     return canvas
 
 
@@ -54,7 +62,7 @@ def pixels_of(canvas: FigureCanvasAgg) -> Image.Image:
 
 def as_jpeg(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, "jpeg", quality=92, subsampling=0)  # subsampling would smear thin lines
+    image.save(buffer, "jpeg", quality=88, subsampling=0)  # subsampling would smear thin lines
     return buffer.getvalue()
 
 
@@ -68,6 +76,12 @@ def as_small_file(image: Image.Image) -> bytes:
 def data_url(file: bytes) -> str:
     kind = "png" if file.startswith(b"\x89PNG") else "jpeg"
     return f"data:image/{kind};base64,{base64.b64encode(file).decode()}"
+
+
+def standard_image(url: str) -> dict[str, str]:
+    """The picture as a plain output, for exporters and viewers that show no HTML."""
+    kind, content = url.removeprefix("data:").split(";base64,")
+    return {kind: content}
 
 
 def image_tag(source: str, description: str, width: int) -> str:

@@ -1,6 +1,5 @@
 """Show users' own text, in any script and with any symbols, as it is."""
 
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -30,8 +29,8 @@ def allow_any_text(names: Iterable[object]) -> None:
         if not needed:
             break
     mpl.rcParams["font.family"] = families
+    print("From here on, figures and tables show names as they are: $ starts no formula.")
     if needed:
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
         print(
             f"No installed font has {chr(min(needed))!r}, so figures show boxes in its place. "
             "Install one for that script, such as Noto Sans CJK, and run this cell again."

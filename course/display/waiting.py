@@ -1,20 +1,15 @@
 """A sign of life during slow work."""
 
-from collections.abc import Collection, Iterator
+import sys
+from collections.abc import Iterable
 from typing import TypeVar
 
+from tqdm import tqdm
+
 Item = TypeVar("Item")
-WIDTH = 20
 
 
-def progress_bar(items: Collection[Item], label: str) -> Iterator[Item]:
-    """Yield the items while one line of text fills up. Plain text also works in a terminal."""
-
-    def report(done: int, end: str) -> None:
-        bar = "#" * (WIDTH * done // max(len(items), 1))
-        print(f"\r{label} [{bar:.<{WIDTH}}] {done}/{len(items)}", end=end, flush=True)
-
-    for done, item in enumerate(items):
-        report(done, end="")
-        yield item
-    report(len(items), end="\n")
+def progress_bar(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
+    """The items, while one line of text fills up. It shows no times, so a rerun looks the same."""
+    look = "{desc} [{bar:20}] {n}/{total}"
+    return tqdm(items, label, total, file=sys.stdout, ascii=".#", bar_format=look)

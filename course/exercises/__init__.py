@@ -1,28 +1,27 @@
-"""The checks behind `course.check`: one module per lesson, on the tools in `judging`."""
+"""The machinery behind `course.check`. The checks themselves are in each lesson's checks.py."""
 
-import pkgutil
-from importlib import import_module
+import functools
+import runpy
 
 from course.exercises.judging import Exercise
-
-LESSONS = sorted(
-    module.name.removeprefix("lesson")
-    for module in pkgutil.iter_modules(__path__)
-    if module.name.startswith("lesson")
-)
+from course.lessons import Lesson, all_lessons, find_lesson
 
 
 def exercises_of(lesson: str) -> list[Exercise]:
     """The exercises of a lesson such as "03", in order."""
-    if lesson not in LESSONS:
-        raise ValueError(f"There is no lesson {lesson!r}. The lessons are {', '.join(LESSONS)}.")
-    module = import_module(f"{__name__}.lesson{lesson}")
-    return [value for value in vars(module).values() if isinstance(value, Exercise)]
+    return _load(find_lesson(lesson))
 
 
 def find_exercise(name: str) -> Exercise:
-    for lesson in LESSONS:
-        for exercise in exercises_of(lesson):
-            if exercise.name == name:
-                return exercise
+    for lesson in all_lessons().values():
+        if f"def {name}(" in lesson.text("checks.py"):  # spares the other lessons' imports
+            for exercise in _load(lesson):
+                if exercise.name == name:
+                    return exercise
     raise ValueError(f"There is no exercise {name!r}. Keep the name that the lesson gave it.")
+
+
+@functools.cache
+def _load(lesson: Lesson) -> list[Exercise]:
+    defined = runpy.run_path(str(lesson.folder / "checks.py"))
+    return [value for value in defined.values() if isinstance(value, Exercise)]

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from course.exercises.comparing import Same, as_numbers, same_groups
 
-def explain_error(error: Exception) -> str:
+
+def explain_error(error: BaseException) -> str:
     """The error with the student's own lines, and none of the course's or a library's."""
     frames = [
         (frame.f_globals.get("__name__", ""), frame.f_code, number)
@@ -16,9 +18,15 @@ def explain_error(error: Exception) -> str:
     ]
     outside = [module for module, _, _ in frames if not module.startswith("course.")]
     own = [(code, number) for module, code, number in frames if [module] == outside[:1]]
-    lines = [f"Your code raised {type(error).__name__}: {error}"]
+    headlines = {
+        "Stopped": "Your code was still running after several seconds, so it was stopped. "
+        "Does a loop never end?",
+        "SystemExit": "Your code called `exit`, which ends Python. Use `return` to end a function.",
+    }
+    kind = type(error).__name__
+    lines = [headlines.get(kind) or f"Your code raised {kind}: {error}"]
     for code, number in own[-3:]:
-        text = linecache.getline(code.co_filename, number).strip()
+        text = linecache.getline(code.co_filename, number or 0).strip()
         lines.append(f"    line {number}, in {code.co_name}:  {text}")
     if not own:
         lines.append("Keep the `def` line as the exercise gave it.")
@@ -36,6 +44,31 @@ def describe_difference(got: Any, expected: Any) -> str:
         return "That is not the right result yet."
     found, needed = (f"shape {each}" if each else "a single value" for each in (shape, wanted))
     return f"Your result has the wrong form: {found} instead of {needed}."
+
+
+def contrast(got: Any, expected: Any, same: Same) -> str:
+    """Both results, and where they part if they are too long to be shown whole."""
+    text = f"\n\nYour result: {brief(got)}\nExpected: {brief(expected)}"
+    try:
+        ours, theirs = as_numbers(expected), as_numbers(got)
+    except (TypeError, ValueError):
+        return text
+    if ours.shape != theirs.shape or "..." not in text:
+        return text
+    if same is same_groups:
+        i, j = np.argwhere((ours[:, None] == ours) != (theirs[:, None] == theirs))[0]
+        fault = (
+            "belong together, but you part them" if ours[i] == ours[j] else "must not share a label"
+        )
+        return f"{text}\nRows {i} and {j} {fault}."
+    for place in np.argwhere(~np.isclose(theirs, ours))[:1].tolist():
+        text += f"\nAt {place} you have {theirs[*place]:g}, and {ours[*place]:g} is expected."
+    return text
+
+
+def quote_printed(printed: str) -> str:
+    lines = printed[:1000].splitlines()[:12]
+    return "\n\nYour function printed:\n" + "\n".join(lines) if lines else ""
 
 
 def quote_input(answer: Any, arguments: tuple[Any, ...]) -> str:

@@ -13,7 +13,15 @@ from matplotlib.figure import Figure
 from threadpoolctl import ThreadpoolController
 from traitlets import Unicode
 
-from course.display.figures import PAGE_DPI, as_jpeg, data_url, image_tag, pixels_of, render
+from course.display.figures import (
+    PAGE_DPI,
+    as_jpeg,
+    data_url,
+    image_tag,
+    pixels_of,
+    render,
+    standard_image,
+)
 from course.explorers.controls import Slider, control_panel
 
 PAINTED_AHEAD = 24  # with no more pictures than this, painting them all takes a blink
@@ -123,11 +131,13 @@ class Explorer(widgets.VBox):
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         """Add a still picture, which is what a saved notebook shows before it is run."""
         width, _ = self._canvas.get_width_height()
+        url = bytes(self.picture.value).decode()
         settings = ", ".join(f"{c.description} = {c.value}" for c in self.controls.values())
         still = (
             f"<p><em>Run this cell to get the sliders. Shown: {html.escape(settings)}.</em></p>"
-            f"{image_tag(bytes(self.picture.value).decode(), self.description, width)}"
+            f"{image_tag(url, self.description, width)}"
             f"<p>{html.escape(self.caption)}</p>"
         )
         plain = f"<Explorer: {self.caption}>"
-        return super()._repr_mimebundle_(**kwargs) | {"text/html": still, "text/plain": plain}
+        forms = {"text/html": still, "text/plain": plain} | standard_image(url)
+        return super()._repr_mimebundle_(**kwargs) | forms

@@ -11,7 +11,7 @@ from scipy.cluster.vq import kmeans2, vq
 from sklearn.cluster import kmeans_plusplus
 
 from course.display.plots import GREY, frame_points, plot_clusters, plot_links, plot_paths
-from course.exercises.judging import NotAttempted, Wrong, call
+from course.exercises.running import NotAttempted, Wrong, call
 from course.explorers.base import Explorer
 from course.explorers.controls import slider
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import anywidget
 
-from course.paths import numbered_names
+from course.paths import keep_copy
 from course.tables.limits import TableError
 from course.tables.notes import listed
 
@@ -26,11 +26,7 @@ def chosen_file(data_file: str | Path) -> Path:
 
 def keep_upload(name: str, content: bytes) -> Path:
     """Save in the `uploads` folder, under a new name if another file has this one."""
-    UPLOADS.mkdir(exist_ok=True)
-    names = numbered_names(UPLOADS / Path(name).name)
-    target = next(each for each in names if not each.exists() or each.read_bytes() == content)
-    target.write_bytes(content)
-    return target
+    return keep_copy(UPLOADS / Path(name).name, content)
 
 
 class UploadButton(anywidget.AnyWidget):

@@ -15,7 +15,7 @@ import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from course.display.waiting import progress_bar
-from course.paths import numbered_names
+from course.paths import numbered_names, write_whole
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_LETTERS = 1_048_576, 16_384, 32_767
 EXCEL_FIRST_DAY = datetime.date(1900, 3, 1).toordinal()
@@ -40,9 +40,8 @@ def write_workbook(path: str | Path, sheets: Mapping[str, Sheet], source: str = 
         archive.comment = _seal(archive, source)
 
     path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
     target = next(each for each in numbered_names(path) if _is_free(each, source))
-    target.write_bytes(buffer.getvalue())
+    write_whole(target, buffer.getvalue())
     if target != path:
         print(f"{path.name} is open, edited or from other data, so this goes to {target.name}.")
     return target

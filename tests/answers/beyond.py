@@ -96,7 +96,7 @@ ANSWERS = {
         {
             "axis=0": lambda new, old, c: vq((new - np.mean(old)) / np.std(old), c)[0],
             "their own mean": lambda new, old, c: vq(zscore(new), c)[0],
-            "forgot to scale": lambda new, old, c: vq(new, c)[0],
+            "unscaled": lambda new, old, c: vq(new, c)[0],
         },
     ),
 }

@@ -49,7 +49,7 @@ ANSWERS = {
         math.dist,
         {
             "square root": lambda a, b: sum((a - b) ** 2),
-            "forgot to square": lambda a, b: np.sqrt(sum(a - b)),
+            "not squared": lambda a, b: np.sqrt(sum(a - b)),
             "two features": lambda a, b: math.hypot(a[0] - b[0], a[1] - b[1]),
         },
     ),
@@ -60,7 +60,7 @@ ANSWERS = {
     "sum_of_squares": (
         lambda X, c: np.square(frame_offsets(X, c)).sum(),
         {
-            "forgot to square": lambda X, c: np.sqrt((frame_offsets(X, c) ** 2).sum(1)).sum(),
+            "Square each one": lambda X, c: np.sqrt((frame_offsets(X, c) ** 2).sum(1)).sum(),
             "all the points": lambda X, c: len(X) * X.var(axis=0).sum(),
         },
     ),
@@ -80,7 +80,7 @@ ANSWERS = {
     ),
     "matched_accuracy": (
         lambda c, labels: max(
-            np.mean(np.array(p)[labels] == c) for p in itertools.permutations(range(3))
+            np.mean(np.array(p)[labels] == c) for p in itertools.permutations(set(c))
         ),
         {
             "arbitrary": metrics.accuracy_score,
@@ -89,7 +89,7 @@ ANSWERS = {
     ),
     "cluster_scaled": (
         lambda X, k: 7 - KMeans(k, n_init=10, random_state=5).fit(scale(X)).labels_,
-        {"forgot to scale": lambda X, k: KMeans(k, n_init=10, random_state=0).fit_predict(X)},
+        {"unscaled": lambda X, k: KMeans(k, n_init=10, random_state=0).fit_predict(X)},
     ),
     "describe_clusters": (
         lambda t, c: pd.DataFrame(
@@ -101,7 +101,7 @@ ANSWERS = {
         metrics.pairwise_distances_argmin,
         {
             "Wrong axis": lambda X, c: cdist(c, X).argmin(1),
-            "forgot to square": lambda X, c: abs(X[:, None] - c).sum(2).argmin(1),
+            "not squared": lambda X, c: abs(X[:, None] - c).sum(2).argmin(1),
         },
     ),
     "my_update": (
@@ -113,7 +113,7 @@ ANSWERS = {
     ),
     "next_center_chances": (
         lambda X, c: (d := cdist(X, c).min(1)) ** 2 / (d @ d),
-        {"forgot to square": lambda X, c: (d := cdist(X, c).min(1)) / d.sum()},
+        {"plain distance": lambda X, c: (d := cdist(X, c).min(1)) / d.sum()},
     ),
     "fixed_assign": (
         lambda X, c: cdist(X, c).argmin(1),
@@ -131,7 +131,7 @@ ANSWERS = {
         lambda tp, fp, fn, b: tp and harmonic_mean(tp, fp, fn, b * b),
         {
             "swapped": lambda tp, fp, fn, b: tp and harmonic_mean(tp, fn, fp, b * b),
-            "square beta": lambda tp, fp, fn, b: tp and harmonic_mean(tp, fp, fn, b),
+            "not squared": lambda tp, fp, fn, b: tp and harmonic_mean(tp, fp, fn, b),
             "ZeroDivisionError": lambda tp, fp, fn, b: harmonic_mean(tp, fp, fn, b * b),
         },
     ),
@@ -145,7 +145,7 @@ ANSWERS = {
     ),
     "components_needed": (
         lambda X, share: PCA(share).fit(scale(X)).n_components_,
-        {"forgot to scale": lambda X, share: PCA(share).fit(X).n_components_},
+        {"unscaled": lambda X, share: PCA(share).fit(X).n_components_},
     ),
     "neighbors_kept": (
         lambda X, flat, m: (((ranks(X) <= m) & (ranks(flat) <= m)).sum(1).mean() - 1) / m,

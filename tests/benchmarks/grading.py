@@ -7,7 +7,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from course.commands.editions import lesson_sources, notebook_path
+from classroom.editions import notebook_path
+from course.lessons import all_lessons
 from tests.benchmarks.timing import best_time
 
 
@@ -27,9 +28,9 @@ def rows(_lessons):
             folder = Path(name)
             for number in range(count):
                 original = notebook_path(
-                    lesson_sources()["03"], "solution" if number % 3 else "student"
+                    all_lessons()["03"], "solution" if number % 3 else "student"
                 )
                 shutil.copy(original, folder / f"{number}.ipynb")
-            grade = partial(python, "course.commands", "grade", folder, "-o", folder / "grades.csv")
+            grade = partial(python, "classroom", "grade", folder, "-o", folder / "grades.csv")
             ours, theirs = best_time(grade)[1], best_time(one_by_one, folder)[1]
         yield count, f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.1f}x"

@@ -10,7 +10,8 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 from sklearn.datasets import make_blobs
 
-from course.commands.editions import has_tag, lesson_sources, notebook_path
+from classroom.editions import has_tag, notebook_path
+from course.lessons import all_lessons
 from tests.browser.lab import open_lab
 
 
@@ -20,7 +21,7 @@ def peak_megabytes(status):
 
 
 def run_all(lesson, folder, data_file=None):
-    notebook = nbformat.read(notebook_path(lesson_sources()[lesson], "solution"), as_version=4)
+    notebook = nbformat.read(notebook_path(all_lessons()[lesson], "solution"), as_version=4)
     for cell in notebook.cells:
         if data_file and has_tag(cell, "parameters"):
             cell.source += f"\nDATA_FILE = {str(data_file)!r}"
@@ -43,7 +44,7 @@ def run_all(lesson, folder, data_file=None):
 def server_peak(lessons):
     with open_lab() as lab:
         for lesson in lessons:
-            lab.open(notebook_path(lesson_sources()[lesson], "student").name)
+            lab.open(notebook_path(all_lessons()[lesson], "student").name)
             lab.run_all()
             lab.close_notebook()
         return peak_megabytes(Path(f"/proc/{lab.server['pid']}/status").read_text())

@@ -7,7 +7,8 @@ from statistics import median
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from course.commands.editions import lesson_sources, notebook_path
+from classroom.editions import notebook_path
+from course.lessons import all_lessons
 from tests.browser.lab import open_lab
 
 TIME_SLIDER = Path(__file__).with_name("slider_timing.js").read_text().partition("\n")[2]
@@ -72,7 +73,7 @@ def rows(lessons):
     )
     with open_lab() as lab:
         for lesson in lessons:
-            nbformat.write(with_peers(lesson_sources()[lesson]), lab.folder / f"{lesson}.ipynb")
+            nbformat.write(with_peers(all_lessons()[lesson]), lab.folder / f"{lesson}.ipynb")
             lab.open(f"{lesson}.ipynb")
             lab.run_all()
             lab.page.wait_for_timeout(2000)

@@ -59,7 +59,7 @@ class Lab:
 
 
 @contextlib.contextmanager
-def open_lab(size=(1366, 900), command=(sys.executable, "-m", "course.commands")):
+def open_lab(size=(1366, 900), command=(sys.executable, "-m", "classroom")):
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
         for name, values in SETTINGS.items():

@@ -1,12 +1,15 @@
 """Needs Chromium, so a plain `pytest` leaves this folder out. .ci/run runs it."""
 
+import shutil
 import urllib.error
 import urllib.request
 
 import pytest
 from playwright.sync_api import expect
 
+from classroom.copies import refresh_copies
 from tests.browser.lab import open_lab
+from tests.released import unpack_release
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +24,34 @@ def test_start_opens_lesson_00_on_loopback_behind_a_token(lab):
         urllib.request.urlopen(lab.server["url"] + "api/contents")
     lab.open()
     expect(lab.page.get_by_role("heading", name="00. Start here")).to_be_visible()
-    expect(lab.page.get_by_alt_text("Points coloured by group")).to_be_attached()
+    expect(lab.page.get_by_text("It works: 210")).not_to_be_attached()
+    lab.run_all()
+    expect(lab.page.get_by_text("It works: 210")).to_be_attached()
+    lab.close_notebook()
+
+
+def test_an_old_lesson_is_left_alone_while_it_is_open(lab, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(lab.folder.parent / "runtime"))
+    name = "04_evaluating_clusters.ipynb"
+    shutil.copy(unpack_release(tmp_path) / name, lab.folder)
+    lab.open(name)
+    assert "is open in JupyterLab" in next(refresh_copies(lab.folder))
+    lab.close_notebook()
+    assert "brought up to date" in next(refresh_copies(lab.folder))
+
+
+def test_a_half_typed_answer_does_not_stop_run_all_and_progress_says_so(lab):
+    lab.open("01_what_is_clustering.ipynb")
+    lab.show_every_cell()
+    lab.page.evaluate(
+        """() => { for (const cell of jupyterapp.shell.currentWidget.model.sharedModel.cells)
+            if (cell.source.startsWith("def centroid"))
+                cell.source = cell.source.replace("...", "(") }"""
+    )
+    lab.run_all()
+    expect(lab.page.get_by_text("3 not attempted, 1 stopped by an error")).to_be_attached(
+        timeout=30_000
+    )
     lab.close_notebook()
 
 

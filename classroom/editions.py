@@ -1,0 +1,93 @@
+"""Turn a lesson's one source into its student and solution editions, not yet executed."""
+
+import re
+from pathlib import Path
+
+import jupytext
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from classroom.stamps import stamp
+from course.lessons import Lesson, all_lessons
+from course.paths import NOTEBOOKS
+from course.quizzes import questions_of
+
+FOLDERS = {"student": NOTEBOOKS, "solution": NOTEBOOKS / "solutions"}
+KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
+SOLUTION = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?)\n *# END SOLUTION: ([^\n]*)", re.M | re.S)
+LESSON_TABLE = re.compile(r"^LESSONS: (.*)$", re.M)
+
+
+def notebook_path(lesson: Lesson, edition: str) -> Path:
+    return FOLDERS[edition] / lesson.notebook_name
+
+
+def read_source(lesson: Lesson) -> list[NotebookNode]:
+    return jupytext.reads(lesson.text("lesson.py"), fmt="py:percent").cells
+
+
+def has_tag(cell: NotebookNode, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
+
+
+def title_of(lesson: Lesson) -> str:
+    return lesson.text("lesson.py").splitlines()[1].removeprefix("# # ")
+
+
+def make_edition(lesson: Lesson, edition: str) -> NotebookNode:
+    cells = []
+    for cell in read_source(lesson):
+        if has_tag(cell, "claims"):
+            continue
+        cell.metadata = {key: cell.metadata[key] for key in ["tags"] if key in cell.metadata}
+        cell.source = SOLUTION.sub(r"\1\3" if edition == "student" else r"\2", cell.source)
+        cell.source = LESSON_TABLE.sub(lambda found: _map_of(found[1]), cell.source)
+        if has_tag(cell, "exercise"):  # a half-typed answer must not stop Run All
+            cell.metadata.tags.append("raises-exception")
+        cells += _split_at_headings(cell) if cell.cell_type == "markdown" else [cell]
+        if has_tag(cell, "quiz"):
+            cells += _quiz_cells(lesson, edition)
+    cells.append(_links_cell(lesson))
+    for number, cell in enumerate(cells):
+        cell.id = f"{lesson.number}-{number:03}"
+    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    stamp(notebook, lesson.number, edition)
+    return notebook
+
+
+def _map_of(part: str) -> str:
+    rows = ["| Lesson | The question it answers | Minutes |", "|---|---|---|"]
+    for lesson in all_lessons().values():
+        if (about := lesson.toml("about.toml"))["part"] == part and "question" in about:
+            rows.append(f"| {_link(lesson)} | {about['question']} | {about['minutes']} |")
+    return "\n".join(rows)
+
+
+def _link(lesson: Lesson) -> str:
+    return f"[{title_of(lesson)}]({lesson.notebook_name})"
+
+
+def _split_at_headings(cell: NotebookNode) -> list[NotebookNode]:
+    """A section gets cells of its own, so that it can start a slide and be folded away."""
+    return [new_markdown_cell(part) for part in re.split(r"(?<=[.|?)*$])\n\n(?=##+ )", cell.source)]
+
+
+def _quiz_cells(lesson: Lesson, edition: str) -> list[NotebookNode]:
+    cells = []
+    for number, (name, question) in enumerate(questions_of(lesson.number).items(), 1):
+        choices = "\n".join(f"- **{letter})** {text}" for letter, text in question.choices.items())
+        cells.append(new_markdown_cell(f"**Question {number}.** {question.text}\n\n{choices}"))
+        choice = "?" if edition == "student" else question.right
+        cells.append(new_code_cell(f'course.quiz("{name}", "{choice}")'))
+    return cells
+
+
+def _links_cell(lesson: Lesson) -> NotebookNode:
+    lessons = list(all_lessons().values())
+    here = lessons.index(lesson)
+    links = [
+        f"{word}: {_link(lessons[index])}"
+        for word, index in [("Previous", here - 1), ("Next", here + 1)]
+        if 0 <= index < len(lessons)
+    ]
+    return new_markdown_cell("---\n\n" + " | ".join(links))

@@ -1,3 +1,0 @@
-from course.commands import main
-
-main()

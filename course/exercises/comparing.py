@@ -1,0 +1,41 @@
+"""When two results count as the same."""
+
+from collections.abc import Callable
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+Same = Callable[[Any, Any], bool]
+
+
+def as_numbers(result: Any) -> np.ndarray:
+    """Raises TypeError for text, which NumPy would quietly convert."""
+    array = np.asarray(result)
+    if array.dtype.kind not in "biuf" and not all(isinstance(x, Number) for x in array.flat):
+        raise TypeError("not numbers")
+    return array.astype(float)
+
+
+def close(got: Any, expected: Any) -> bool:
+    """The same numbers in the same shape, in any container, up to rounding."""
+    got, expected = as_numbers(got), as_numbers(expected)
+    return got.shape == expected.shape and np.allclose(got, expected, 1e-6, 1e-9, equal_nan=True)
+
+
+def same_items(got: Any, expected: Any) -> bool:
+    """The same values, which may be words, in the same order."""
+    return np.asarray(got).tolist() == np.asarray(expected).tolist()
+
+
+def same_groups(got: Any, expected: Any) -> bool:
+    """The same points belong together, however the clusters are numbered."""
+    if np.shape(got) != np.shape(expected):
+        return False
+    pairs = set(zip(np.asarray(got).tolist(), np.asarray(expected).tolist(), strict=True))
+    return len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs})
+
+
+def same_rows(got: Any, expected: Any) -> bool:
+    """The same rows in any order, as for centres whose numbering is arbitrary."""
+    return close(*(sorted(as_numbers(rows).round(9).tolist()) for rows in (got, expected)))

@@ -1,0 +1,110 @@
+# %% [markdown]
+# # 00. Start here
+#
+# You have a table with many rows and no categories. Are there groups in it? How many, and can you
+# trust them? This course teaches you to find out, with K-Means, the most widely used clustering
+# method.
+#
+# It is for you if you know basic Python (lists, loops, functions) and school algebra. You need no
+# machine learning. We explain NumPy, pandas and scikit-learn as we meet them. You may skip
+# over the code that only draws figures.
+#
+# This page takes **five minutes**. It checks your set-up and shows how exercises work.
+
+# %% [markdown]
+# ## Check your set-up
+#
+# A notebook is a page of **cells**. Some hold text, like this one, and some hold code. The code
+# runs in a Python process called the **kernel**.
+#
+# Click the cell below and press **Shift+Enter**. It loads some data and really fits a model.
+
+# %%
+from sklearn.cluster import KMeans
+
+import course
+
+course.use_style()
+X = course.load_seeds()[["area", "asymmetry"]].to_numpy()
+model = KMeans(n_clusters=3, n_init=10, random_state=0).fit(X)
+print(f"It works: {len(X)} wheat seeds, sorted into {len(model.cluster_centers_)} groups.")
+
+# %% [markdown]
+# Now run the next cell and drag the slider. The picture should follow your hand. You can also
+# reach a slider with the Tab key and move it with the arrow keys.
+#
+# We call a picture with sliders an **explorer**. It works only once you have run its cell.
+
+# %%
+from course.explorers.centers import choose_k
+
+choose_k(X, ["area (mm²)", "asymmetry"])
+
+# %% [markdown]
+# ### If either check failed
+#
+# | What you see | What to do |
+# |---|---|
+# | `No module named 'course'` or `'sklearn'` | This kernel is another Python. Close JupyterLab and start it with the command in the README. |
+# | `NameError` | A cell above has not run yet. Choose **Run > Run All Cells**. |
+# | A picture with no slider | Run the cell. On a preview page, such as GitHub's, nothing can run. |
+# | "model not found", or red broken links beside the slider | Its kernel has stopped, as it does between visits. Choose **Run > Run All Cells**. |
+# | Text or "Loading widget..." in place of the slider | Reload the browser page and run the cell again. If that fails, start JupyterLab with the README's command. |
+# | `[*]` beside a cell for minutes | Choose **Kernel > Restart Kernel and Run All Cells**. |
+#
+# The file `docs/setup.md` in the course's repository covers more cases.
+
+# %% [markdown]
+# ## How exercises work
+#
+# Each exercise is a small function with `...` where your code belongs. Below it, `course.check`
+# tries your function on many inputs, and shows you the smallest one on which it fails. Any correct method passes.
+#
+# **Exercise: halfway.** Return the number halfway between `a` and `b`. Get it wrong on purpose
+# first: write `return a + b`, run the cell, and read the reply. Then put it right.
+
+
+# %% tags=["exercise"]
+def halfway(a, b):
+    """The number halfway between a and b."""
+    # BEGIN SOLUTION
+    return (a + b) / 2
+    # END SOLUTION: return ...
+
+
+course.check("halfway", halfway)
+
+# %% [markdown]
+# Each failed try brings one more hint. To get a hint without trying, run `course.hint("halfway")`
+# in a new cell. You may skip any exercise, because the rest of a lesson still runs without it. The
+# `solutions` folder holds every lesson with its answers.
+#
+# The lessons also ask you to **predict** a result before you see it. Do make a guess. A wrong
+# guess is the quickest way to find what you had misunderstood.
+
+# %% [markdown] tags=["quiz"]
+# Each lesson ends with a quiz. Put your letter in place of `?` and run the cell.
+
+# %% [markdown]
+# ## The map
+#
+# **The core.** Take these in order.
+#
+# LESSONS: Core
+
+# %% [markdown]
+# **What comes next.** Take what you need. Each lesson names the ones it builds on.
+#
+# LESSONS: What comes next
+
+# %% [markdown]
+# ## Keep your work
+#
+# Save with **Ctrl+S** (**Cmd+S** on a Mac). Your work is safe when you start the course again.
+# If a lesson has been corrected, you get the new text with your answers in it. **Binder is different: it forgets everything when you leave or stay idle.** There, use
+# **File > Download** to keep a notebook.
+#
+# The last cell of each lesson sums up your exercises.
+
+# %%
+course.progress("00")

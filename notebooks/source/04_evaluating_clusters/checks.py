@@ -1,0 +1,135 @@
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.metrics.cluster import contingency_matrix
+from functools import partial
+
+from course.exercises.checks import Check
+from course.exercises.inputs import Unfair, labels, points
+from course.exercises.judging import exercise
+
+
+@exercise(
+    "In `pd.crosstab(labels, classes)`, each class is a column.",
+    "Take the largest count in each column with `.max(axis=0)`, add up, and divide by n.",
+)
+def inverse_purity(right):
+    def kept(classes, labels):
+        return contingency_matrix(classes, labels).max(axis=1)
+
+    def inputs(chance, n, d, k):
+        classes = labels(chance, n + 4, d + 1)
+        return np.array(list("abcdefgh"))[classes] if n % 2 else classes, labels(chance, n + 4, k)
+
+    mistakes = {
+        "Wrong axis: that is purity. Take the largest count of each class, not of each cluster.": (
+            lambda c, labels: kept(labels, c).sum() / len(c)
+        ),
+        "That is the count. Divide by the number of points.": lambda *case: kept(*case).sum(),
+        "You averaged the classes' shares. Add the counts first, then divide by n.": (
+            lambda c, labels: (kept(c, labels) / np.unique(c, return_counts=True)[1]).mean()
+        ),
+        "That is only the largest cell of the table. Take the largest of each class, and add them up.": lambda c, labels: (
+            kept(c, labels).max() / len(c)
+        ),
+    }
+    return Check(inputs, mistakes, count=24)
+
+
+@exercise(
+    "For an array `m` of group sizes, `(m * (m - 1) / 2).sum()` counts the pairs within groups.",
+    "Do that three times: for the table's cells, for its row totals, and for its column totals.",
+    "The cells give TP. The rows give the pairs put together, and the columns those that belong.",
+)
+def pair_scores(right):
+    def scores(counts, pairs):
+        return [pairs(counts).sum() / pairs(counts.sum(axis)).sum() for axis in (1, 0)]
+
+    def inputs(chance, n, d, k):
+        counts = chance.integers(0, n, (k, d + 1))
+        if counts.max() < 2:
+            raise Unfair
+        return (counts,)
+
+    mistakes = {
+        "Precision and recall are swapped. Each row is a cluster.": lambda t: right(t.T),
+        "A group of m has m(m - 1)/2 pairs: nothing pairs with itself.": partial(
+            scores, pairs=np.square
+        ),
+        "A group of m has m(m - 1)/2 pairs, not m(m + 1)/2.": partial(
+            scores, pairs=lambda m: m * (m + 1)
+        ),
+        "That is only the precision. Return both.": lambda t: right(t)[0],
+        "The pairs of the rows, or of the columns, already include TP. Do not add it again.": lambda t: [
+            score / (1 + score) for score in right(t)
+        ],
+    }
+    return Check(inputs, mistakes)
+
+
+@exercise(
+    "First work out precision and recall from the counts, then use the formula above.",
+    "`beta` appears squared, twice. Below the line it multiplies the precision.",
+    "If `tp` is 0, return 0 before you divide anything.",
+)
+def f_from_counts(right):
+    def inputs(chance, n, d, k):
+        return *chance.integers(1, 5 * n, 3).tolist(), chance.choice([0.5, 1, 2, 3, 5]).item()
+
+    mistakes = {
+        "Precision and recall are swapped: a large beta must favour recall.": (
+            lambda tp, fp, fn, beta: right(tp, fn, fp, beta)
+        ),
+        "Beta was not squared.": lambda tp, fp, fn, beta: right(tp, fp, fn, beta**0.5),
+        "That is F1. Use `beta`.": lambda tp, fp, fn, beta: right(tp, fp, fn, 1),
+        "With `fp` at 0 the precision can be perfect. The score is 0 only when `tp` is 0.": (
+            lambda tp, fp, fn, beta: right(tp, fp, fn, beta) if fp else 0
+        ),
+        "When `tp` is 0, this divides by 0. Return 0 before you divide anything.": (
+            lambda tp, *rest: right(tp, *rest) * tp / tp
+        ),
+        "Precision is safe now, but with `tp` at 0 the last formula still divides by 0.": (
+            lambda tp, fp, *rest: right(tp, fp, *rest) * tp / tp if tp + fp else 0
+        ),
+    }
+    return Check(
+        inputs,
+        mistakes,
+        special=[(0, 0, 44, 1), (7, 0, 3, 2), (5, 4, 0, 2), (0, 6, 9, 2), (1, 0, 0, 1)],
+    )
+
+
+@exercise(
+    "`distances = np.linalg.norm(X - X[i], axis=1)` measures from point i to every point.",
+    "For a, add the distances within its own cluster, and divide by that cluster's size minus 1.",
+    "For b, take the mean distance to each other cluster, and keep the smallest of those means.",
+)
+def silhouette_of(right):
+    def score(X, labels, i, slip):
+        distances = cdist(X[[i]], X)[0] ** (2 if slip == "squared" else 1)
+        own = labels == labels[i]
+        a = distances[own].sum() / (own.sum() - (slip != "itself"))
+        others = [distances[labels == j].mean() for j in np.unique(labels[~own])]
+        choices = {"all others": distances[~own].mean(), "one point": distances[~own].min()}
+        choices |= {"first": others[0], "last": others[-1], "farthest": max(others)}
+        choices["own too"] = min(distances[own].mean(), *others)
+        b = choices.get(slip, min(others))
+        return (b - a) / (b if slip == "over b" else max(a, b))
+
+    def inputs(chance, n, d, k):
+        found = labels(chance, n, k, fewest=2)
+        return points(chance, len(found), d), found, int(chance.integers(len(found)))
+
+    slips = {
+        "itself": "For a, leave the point itself out: its zero distance should not count.",
+        "squared": "The silhouette uses plain distances. Take the square root.",
+        "all others": "For b, use only the nearest other cluster, not all other points together.",
+        "one point": "b is a mean over the nearest other cluster, not the distance to one point.",
+        "over b": "Divide by the larger of a and b.",
+        "own too": "For b, leave out the point's own cluster.",
+        "first": "For b, you took the first other cluster. It must be the nearest.",
+        "last": "For b, you took the last other cluster. It must be the nearest.",
+        "farthest": "For b, you took the farthest other cluster. It must be the nearest.",
+    }
+    mistakes = {text: partial(score, slip=slip) for slip, text in slips.items()}
+    mistakes["a and b are swapped: it is b minus a."] = lambda *case: -right(*case)
+    return Check(inputs, mistakes)
