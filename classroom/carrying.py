@@ -111,7 +111,8 @@ def _carry_settings(cell: NotebookNode, fresh: NotebookNode) -> bool:
     if not set(names) <= places.keys():
         return False
     for name, statement in zip(names, statements, strict=True):
-        lines[places[name]] = statement
+        _, mark, comment = lines[places[name]].partition("  # ")
+        lines[places[name]] = statement + mark + comment
     targets[0].source = "\n".join(lines)
     return True
 

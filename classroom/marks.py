@@ -25,7 +25,7 @@ def mark(file: Path, timeout: float, workplace: str, stop: threading.Event) -> M
     if file.is_dir():
         return Mark(errors="an empty folder")
     if not looks_like_a_notebook(file):
-        return Mark(errors="not a notebook: unpack an archive, or ask for the .ipynb file")
+        return Mark(errors="not a notebook (if it is an archive, unpack it)")
     try:
         if file.stat().st_size > LARGEST_NOTEBOOK:
             return Mark(errors=f"over the limit of {LARGEST_NOTEBOOK // 10**6} MB")

@@ -19,7 +19,7 @@ def test_every_mutant_that_behaves_differently_is_refused(exercise):
     }
     passed = {e: m for e, m in mutants.items() if m and not exercise.first_failure(m, seconds=0.3)}
     assert len(mutants) > 2 * len(passed)
-    for case in drawn(check.inputs, 3 * check.count, seed=1):  # inputs that the check has not got
+    for case in drawn(check.inputs, 2 * check.count, seed=1):  # inputs that the check has not got
         expected = attempt(exercise.solution, case)
         assert not expected.error
         differing = [

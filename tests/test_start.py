@@ -97,7 +97,7 @@ def test_moved_and_merged_answers_and_settings_keep_working(tmp_path, launches):
     )
     assert "raises-exception" in new.cells[position(new, "def nearest_center")].metadata.tags
     settings = read(last).cells[position(read(last), "K = 4")].source.splitlines()
-    assert settings == [
+    assert [line.partition("  # ")[0] for line in settings] == [
         'steps.begin("settings")',
         "DATA_FILE = 'a.csv'",
         "FEATURES = ['x']",

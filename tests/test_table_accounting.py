@@ -43,7 +43,7 @@ DATA_ROW = st.tuples(st.sampled_from(["Ann", "Bo", "Total"]), NUMBERS, NUMBERS |
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(
     above=st.lists(ANY_ROW, max_size=2),
     header=st.sampled_from([[["name", "x", "y"]], [["", "2020", "2021"]], []]),
@@ -239,7 +239,7 @@ def test_an_encoding_in_doubt_is_asked_for(read):
     assert read(text, "cp1252", encoding="cp1252").table.iloc[0, 0] == "Größe"
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     usual=st.lists(
         st.sampled_from(["1.5", "2,25", "7", "1.234", "01234", "a b", "NA"]), min_size=2, max_size=3

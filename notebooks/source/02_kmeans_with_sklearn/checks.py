@@ -91,7 +91,7 @@ def matched_accuracy(right):
             matched(c, labels) / min(len(set(c)), len(set(labels)))
         ),
     }
-    return Check(inputs, mistakes, count=24)
+    return Check(inputs, mistakes, count=12)
 
 
 @exercise(

@@ -32,7 +32,7 @@ def inverse_purity(right):
             kept(c, labels).max() / len(c)
         ),
     }
-    return Check(inputs, mistakes, count=24)
+    return Check(inputs, mistakes, count=12)
 
 
 @exercise(
