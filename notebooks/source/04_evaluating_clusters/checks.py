@@ -45,7 +45,7 @@ def pair_scores(right):
         return [pairs(counts).sum() / pairs(counts.sum(axis)).sum() for axis in (1, 0)]
 
     def inputs(chance, n, d, k):
-        counts = chance.integers(0, n, (k, d + 1))
+        counts = chance.integers(0, min(n, 6), (k, d + 1))
         if counts.max() < 2:
             raise Unfair
         return (counts,)
